@@ -1,0 +1,61 @@
+// What the simulator offers beyond the CUDA runtime's own calls. An ordinary program needs none of
+// it; a test harness uses it to collect findings and to say more about its buffers.
+#ifndef SIM_SIM_H
+#define SIM_SIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a program linked with the simulator ends, in place of a status of 0.
+enum { SIM_EXIT_FINDINGS = 1, SIM_EXIT_UNSUPPORTED = 3 };
+
+enum sim_kind {
+    SIM_OUT_OF_BOUNDS,
+    SIM_RACE,
+    SIM_UNINITIALIZED,
+    SIM_BARRIER,
+    SIM_LAUNCH,
+    SIM_BAD_POINTER,
+    SIM_MISALIGNED,
+    SIM_LEAK,
+    SIM_HANG,
+    SIM_UNSUPPORTED, // not the program's fault: it uses something that the simulator lacks
+};
+
+struct sim_finding {
+    enum sim_kind kind;
+    bool ends_program; // the process exits as soon as the handler returns
+    const char *text;  // the whole message as it would be printed, source lines and notes included
+};
+
+// Sends findings to `handler` in place of standard error.
+void sim_set_finding_handler(void (*handler)(const struct sim_finding *finding));
+
+// Words that later findings add to the place where they happened, such as "with n = 257".
+void sim_set_circumstances(const char *words);
+
+// Findings call the allocation that starts at `pointer` by this name, and count in its elements.
+void sim_name_allocation(const void *pointer, const char *name, size_t element_bytes);
+
+// Device memory keeps its contents, but counts as never written.
+void sim_mark_unwritten(void *pointer, size_t bytes);
+
+// Copies device memory to the host without any check.
+void sim_peek(void *host, const void *pointer, size_t bytes);
+
+// A launch that runs more warp instructions than this is a hang.
+void sim_set_instruction_budget(uint64_t warp_instructions);
+
+// Reports, now and only once, every allocation that has not been freed.
+void sim_report_leaks(void);
+
+// What kernels have done since the last call.
+struct sim_work {
+    uint64_t launches;
+    uint64_t global_bytes_read;    // by all threads together
+    uint64_t busiest_thread_bytes; // the most that any one thread read from global memory
+};
+struct sim_work sim_take_work(void);
+
+#endif
