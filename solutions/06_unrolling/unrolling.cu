@@ -33,7 +33,7 @@ __global__ void reduce_unrolling8_kernel(int *data, int *partial, int n) {
 #pragma unroll
     for (int k = 0; k < 8; k++) {
         int i = k * BLOCK_SIZE + t;
-        if (i < count) sum += chunk[i];
+        sum += i < count ? chunk[i] : 0;
     }
     if (t < count) chunk[t] = sum;
 
@@ -56,7 +56,7 @@ __global__ void reduce_unrolling2_kernel(int *data, int *partial, int n) {
 #pragma unroll
     for (int k = 0; k < 2; k++) {
         int i = k * BLOCK_SIZE + t;
-        if (i < count) sum += chunk[i];
+        sum += i < count ? chunk[i] : 0;
     }
     if (t < count) chunk[t] = sum;
 
@@ -79,7 +79,7 @@ __global__ void reduce_unrolling4_kernel(int *data, int *partial, int n) {
 #pragma unroll
     for (int k = 0; k < 4; k++) {
         int i = k * BLOCK_SIZE + t;
-        if (i < count) sum += chunk[i];
+        sum += i < count ? chunk[i] : 0;
     }
     if (t < count) chunk[t] = sum;
 
@@ -102,7 +102,7 @@ __global__ void reduce_unrolling16_kernel(int *data, int *partial, int n) {
 #pragma unroll
     for (int k = 0; k < 16; k++) {
         int i = k * BLOCK_SIZE + t;
-        if (i < count) sum += chunk[i];
+        sum += i < count ? chunk[i] : 0;
     }
     if (t < count) chunk[t] = sum;
 
@@ -125,7 +125,7 @@ __global__ void reduce_unroll_warps8_kernel(int *data, int *partial, int n) {
 #pragma unroll
     for (int k = 0; k < 8; k++) {
         int i = k * BLOCK_SIZE + t;
-        if (i < count) sum += chunk[i];
+        sum += i < count ? chunk[i] : 0;
     }
     if (t < count) chunk[t] = sum;
 

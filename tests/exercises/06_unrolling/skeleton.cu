@@ -33,7 +33,7 @@ __global__ void reduce_unrolling8_kernel(int *data, int *partial, int n) {
 #pragma unroll
     for (int k = 0; k < 8; k++) {
         int i = k * BLOCK_SIZE + t;
-        if (i < count) sum += chunk[i];
+        sum += i < count ? chunk[i] : 0;
     }
     if (t < count) chunk[t] = sum;
 
