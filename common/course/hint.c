@@ -1,0 +1,48 @@
+// `cuda-ladder hint`: one more of an exercise's hints each time.
+#include <stdio.h>
+#include <string.h>
+
+#include "course/progress.h"
+#include "grader/result.h"
+#include "grader/toolchain/source.h"
+
+static const char HEADING[] = "\n## Hint ";
+
+static int count_hints(const char *hints) {
+    int count = 0;
+    for (const char *at = strstr(hints, HEADING); at; at = strstr(at + 1, HEADING))
+        count++;
+    return count;
+}
+
+// The earlier hints are shown again, since a later one builds on them.
+static void print_hints(const char *hints, int shown, int count, const struct rung *rung) {
+    const char *start = strstr(hints, HEADING), *end = start;
+    for (int i = 0; i < shown && end; i++)
+        end = strstr(end + 1, HEADING);
+    printf("%.*s\n", end ? (int)(end - start - 1) : (int)strlen(start + 1), start + 1);
+    if (shown < count)
+        printf("That was hint %d of %d. For the next, type make hint%.2s again.\n", shown, count,
+               rung->name);
+    else
+        printf("That was the last hint. solutions/%s/README.md explains the answer.\n", rung->name);
+}
+
+int command_hint(const struct course *course, char **words, struct text *error) {
+    const struct rung *rung = course_find(course, words[0], error);
+    struct progress progress;
+    if (!rung || !progress_read(course, rung, &progress, error)) return EXIT_CANNOT_GRADE;
+
+    struct text hints = {0};
+    struct path path = path_of("%s/exercises/%s/hints.md", course->tools.root.name, rung->name);
+    int count = source_read(path.name, &hints, error) ? count_hints(text_string(&hints)) : 0;
+    if (count > 0) {
+        progress.hints_shown = progress.hints_shown < count ? progress.hints_shown + 1 : count;
+        print_hints(text_string(&hints), progress.hints_shown, count, rung);
+        progress_write(course, rung, &progress, error);
+    } else if (error->length == 0) {
+        text_add(error, "%s has no hints", rung->name);
+    }
+    text_free(&hints);
+    return count > 0 ? EXIT_PASSED : EXIT_CANNOT_GRADE;
+}

@@ -1,0 +1,92 @@
+#include "course/program.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "grader/result.h"
+#include "grader/toolchain/link.h"
+#include "grader/toolchain/source.h"
+
+enum { MOST_FILES = 32 };
+
+void program_add_files(struct command *files, const char *names) {
+    if (file_exists(names)) {
+        command_add(files, "%s", names);
+        return;
+    }
+    // A name may itself hold spaces, so a word that is no file is tried together with the next.
+    while (*(names += strspn(names, " "))) {
+        size_t word = strcspn(names, " "), length = word;
+        while (names[length] && !file_exists(path_of("%.*s", (int)length, names).name))
+            length += 1 + strcspn(names + length + 1, " ");
+        if (!file_exists(path_of("%.*s", (int)length, names).name)) length = word;
+        command_add(files, "%.*s", (int)length, names);
+        names += length;
+    }
+}
+
+// A header may be listed with the other files, but only they compile it.
+static bool is_header(const char *path) {
+    return ends_with(path, ".h") || ends_with(path, ".cuh") || ends_with(path, ".hpp");
+}
+
+static bool files_are_usable(const struct command *files, struct text *error) {
+    int sources = 0;
+    for (int i = 0; i < files->count; i++) {
+        struct text source = {0};
+        bool readable = source_read(files->words[i], &source, error);
+        text_free(&source);
+        if (!readable) return false;
+        sources += !is_header(files->words[i]);
+    }
+    if (sources == 0) text_add(error, "name the program's files, as in: make run SRC=any.cu");
+    if (sources > MOST_FILES) text_add(error, "a program may have at most %d files", MOST_FILES);
+    return error->length == 0;
+}
+
+static void print_messages(const struct text *messages) {
+    struct text shown = {0};
+    text_add_quoted(&shown, text_string(messages), "");
+    fputs(text_string(&shown), stderr);
+    text_free(&shown);
+}
+
+static int compile_files(struct toolchain *toolchain, const struct command *files,
+                         enum compile_mode mode, struct command *objects) {
+    int status = EXIT_PASSED;
+    for (int i = 0; i < files->count; i++) {
+        if (is_header(files->words[i])) continue;
+        struct compilation compilation;
+        compile_start(&compilation, toolchain,
+                      &(struct compile_request){.path = files->words[i], .mode = mode});
+        if (compile_finish(&compilation))
+            command_add(objects, "%s", compilation.object.name);
+        else
+            status = compilation.machine_fault ? EXIT_CANNOT_GRADE : EXIT_FAILED;
+        print_messages(&compilation.messages);
+        compile_free(&compilation);
+    }
+    return status;
+}
+
+int program_build(struct toolchain *toolchain, const struct command *files, enum compile_mode mode,
+                  struct path *program, struct text *error) {
+    static const int statuses[] = {[LINK_DONE] = EXIT_PASSED,
+                                   [LINK_FAILED] = EXIT_FAILED,
+                                   [LINK_UNSUPPORTED] = EXIT_UNCHECKED};
+    if (!files_are_usable(files, error)) return EXIT_CANNOT_GRADE;
+    struct command objects = {0};
+    int status = compile_files(toolchain, files, mode, &objects);
+    if (status == EXIT_PASSED) {
+        struct linking linking;
+        struct text messages = {0};
+        link_start(&linking, toolchain, toolchain->device.is_gpu ? LINK_GPU : LINK_SIMULATOR,
+                   &objects);
+        status = statuses[link_finish(&linking, &messages)];
+        *program = linking.program;
+        print_messages(&messages);
+        text_free(&messages);
+    }
+    command_free(&objects);
+    return status;
+}

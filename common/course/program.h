@@ -1,0 +1,14 @@
+// Builds a learner's own program, of one file or several, for the chosen device.
+#ifndef COURSE_PROGRAM_H
+#define COURSE_PROGRAM_H
+
+#include "grader/toolchain/compile.h"
+
+// Adds the file that `names` names or, if there is none, each of its space-separated words.
+void program_add_files(struct command *files, const char *names);
+
+// Prints the compiler's messages. Returns an exit status of grader/result.h.
+int program_build(struct toolchain *toolchain, const struct command *files, enum compile_mode mode,
+                  struct path *program, struct text *error);
+
+#endif

@@ -1,0 +1,67 @@
+#include "course/progress.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "grader/toolchain/source.h"
+
+// After this line comes one for each exercise: name, fingerprint in hex, exit status, hints shown.
+static const char HEADER[] = "cuda-ladder progress 1\n";
+
+static struct path progress_file(const struct course *course) {
+    return path_of("%s/.progress", course->tools.root.name);
+}
+
+static bool read_all(const struct course *course, struct text *contents, struct text *error) {
+    struct path path = progress_file(course);
+    if (!file_exists(path.name)) {
+        text_add(contents, "%s", HEADER);
+        return true;
+    }
+    if (!source_read(path.name, contents, error)) return false;
+    if (starts_with(text_string(contents), HEADER)) return true;
+    text_add(error,
+             "%s is damaged, or comes from a newer CUDA Ladder. Move it away to start a new "
+             "record; your exercises are not in it",
+             path_for_display(path.name).name);
+    return false;
+}
+
+// Where the exercise's line starts, or else the end of the text.
+static const char *find_line(const struct text *contents, const struct rung *rung) {
+    const char *line = strstr(text_string(contents), path_of("\n%s ", rung->name).name);
+    return line ? line + 1 : text_string(contents) + contents->length;
+}
+
+bool progress_read(const struct course *course, const struct rung *rung, struct progress *progress,
+                   struct text *error) {
+    struct text contents = {0};
+    bool readable = read_all(course, &contents, error);
+    const char *line = find_line(&contents, rung);
+    *progress = (struct progress){0};
+    if (readable && *line) {
+        char *next = NULL;
+        progress->fingerprint = strtoull(line + strlen(rung->name), &next, 16);
+        progress->exit_status = (int)strtol(next, &next, 10);
+        progress->hints_shown = (int)strtol(next, NULL, 10);
+    }
+    text_free(&contents);
+    return readable;
+}
+
+bool progress_write(const struct course *course, const struct rung *rung,
+                    const struct progress *progress, struct text *error) {
+    struct text before = {0}, after = {0};
+    bool written = read_all(course, &before, error);
+    if (written) {
+        const char *line = find_line(&before, rung);
+        text_add_bytes(&after, text_string(&before), line - text_string(&before));
+        text_add(&after, "%s %016" PRIx64 " %d %d\n%s", rung->name, progress->fingerprint,
+                 progress->exit_status, progress->hints_shown, *line ? strchr(line, '\n') + 1 : "");
+        written = file_write(progress_file(course).name, &after, error);
+    }
+    text_free(&before);
+    text_free(&after);
+    return written;
+}

@@ -1,0 +1,21 @@
+// What the course remembers of a learner, in .progress beside the Makefile: each exercise's last
+// verdict, the version of the file that earned it, and how many hints were shown.
+#ifndef COURSE_PROGRESS_H
+#define COURSE_PROGRESS_H
+
+#include "course/course.h"
+
+struct progress {
+    uint64_t fingerprint; // 0 if it has never been graded
+    int exit_status;      // of that grading
+    int hints_shown;
+};
+
+bool progress_read(const struct course *course, const struct rung *rung, struct progress *progress,
+                   struct text *error);
+
+// Leaves the lines of all other exercises as they are.
+bool progress_write(const struct course *course, const struct rung *rung,
+                    const struct progress *progress, struct text *error);
+
+#endif

@@ -1,0 +1,67 @@
+// `cuda-ladder run`: builds any CUDA program and runs it. Standard input and output are the
+// program's alone; everything of ours goes to standard error.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "course/course.h"
+#include "course/program.h"
+#include "grader/result.h"
+
+struct run_options {
+    const char *device;
+    struct command files;
+    char **arguments;
+};
+
+static bool parse(char **words, struct run_options *options, struct text *error) {
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        const char *device = option_value(*words, "device");
+        const char *budget = option_value(*words, "budget");
+        if (device) {
+            options->device = device;
+        } else if (budget) {
+            setenv("CUDA_SIM_BUDGET", budget, 1);
+        } else if (starts_with(*words, "--")) {
+            text_add(error, "'%s' is not an option of run", *words);
+            return false;
+        } else {
+            program_add_files(&options->files, *words);
+        }
+    }
+    options->arguments = *words ? words + 1 : words;
+    return true;
+}
+
+static int build_and_run(struct toolchain *toolchain, const struct run_options *options,
+                         struct text *error) {
+    const struct device *device = &toolchain->device;
+    struct path program;
+    int status = program_build(toolchain, &options->files,
+                               device->is_gpu ? COMPILE_OPTIMISED : COMPILE_DEBUG, &program, error);
+    if (status != EXIT_PASSED) return status;
+
+    if (device->why_not[0]) fprintf(stderr, "The GPU is not used: %s.\n", device->why_not);
+    fprintf(stderr, "Running on %s%s\n", device->name,
+            device->is_gpu ? ". To look for faults, add DEVICE=sim." : ".");
+    struct command command = {0};
+    command_add(&command, "%s", program.name);
+    command_add_all(&command, (const char *const *)options->arguments);
+    status = process_run_attached(&command);
+    command_free(&command);
+    if (status > 128 && status < 128 + 32)
+        text_add(error, "the program was stopped: %s", strsignal(status - 128));
+    return status;
+}
+
+int command_run(const struct course *course, char **words, struct text *error) {
+    (void)course;
+    struct run_options options = {0};
+    struct toolchain toolchain = {0};
+    int status = parse(words, &options, error) && toolchain_open(&toolchain, options.device, error)
+                     ? build_and_run(&toolchain, &options, error)
+                     : EXIT_CANNOT_GRADE;
+    toolchain_close(&toolchain);
+    command_free(&options.files);
+    return status;
+}

@@ -1,0 +1,60 @@
+// `cuda-ladder status`: the device, how far the learner has come, and the next step.
+#include <stdio.h>
+
+#include "course/progress.h"
+#include "grader/report.h"
+#include "grader/toolchain/device.h"
+
+struct standing {
+    enum status colour;
+    const char *words;
+};
+
+static struct standing standing_of(const struct course *course, const struct rung *rung,
+                                   const struct progress *progress) {
+    uint64_t fingerprint = course_fingerprint(course, rung);
+    if (fingerprint == 0) return (struct standing){STATUS_FAIL, "its file is missing or empty"};
+    if (!course_is_started(course, rung)) return (struct standing){STATUS_SKIP, "not started"};
+    if (fingerprint != progress->fingerprint)
+        return (struct standing){STATUS_UNCHECKED, "changed, not graded yet"};
+    if (progress->exit_status == EXIT_PASSED) return (struct standing){STATUS_PASS, "passed"};
+    if (progress->exit_status == EXIT_FAILED) return (struct standing){STATUS_FAIL, "failing"};
+    return (struct standing){STATUS_UNCHECKED, "unchecked"};
+}
+
+static void print_device(const struct course *course, const struct device *device) {
+    printf("CUDA Ladder, with CUDA %s, on %s%s\n", course->tools.cuda_release, device->name,
+           device->is_gpu ? " and the simulator" : "");
+    if (device->why_not[0]) printf("The GPU is not used: %s.\n", device->why_not);
+    printf("\n");
+}
+
+int command_status(const struct course *course, char **words, struct text *error) {
+    const char *wanted_device = NULL;
+    for (; *words; words++) {
+        wanted_device = option_value(*words, "device");
+        if (wanted_device) continue;
+        text_add(error, "'%s' is not an option of status", *words);
+        return EXIT_CANNOT_GRADE;
+    }
+    struct device device;
+    if (!device_choose(&course->tools, wanted_device, &device, error)) return EXIT_CANNOT_GRADE;
+    print_device(course, &device);
+
+    const struct rung *next = NULL;
+    for (int i = 0; i < course->count; i++) {
+        const struct rung *rung = &course->rungs[i];
+        struct progress progress = {0};
+        if (error->length == 0) progress_read(course, rung, &progress, error);
+        struct standing standing = standing_of(course, rung, &progress);
+        printf("  %-24s%s%s%s\n", rung->name, report_colour(standing.colour), standing.words,
+               report_colour_end());
+        if (!next && standing.colour != STATUS_PASS) next = rung;
+    }
+    if (next)
+        printf("\nNext: read exercises/%s/README.md, edit %s beside it, and type make ex%.2s\n",
+               next->name, next->file, next->name);
+    else
+        printf("\nAll passed. You are at the top of the ladder.\n");
+    return EXIT_PASSED;
+}

@@ -1,0 +1,225 @@
+#include "grader/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { MOST_PRINTED_BYTES = 1500, MOST_FINDINGS_SHOWN = 5 };
+
+// Room for the largest buffer of any contract. Only the pages that are used cost memory.
+static const size_t WINDOW_BYTES = (size_t)1 << 30;
+
+// Seconds of the child's own processor time, so that a busy machine fails nobody. Waiting for a
+// GPU spins, and so counts. The wall clock ends a child that sleeps.
+#ifdef SANITIZED_BUILD
+static const double CALL_SECONDS = 30;
+#else
+static const double CALL_SECONDS = 8;
+#endif
+static const double SET_UP_SECONDS = 60, WALL_FACTOR = 4;
+
+static bool give_up(struct child *child, enum child_state state, const char *why) {
+    if (child->state == CHILD_WELL) {
+        child->state = state;
+        text_add_quoted(&child->trouble, why, "");
+    }
+    return false;
+}
+
+// Sealed, since a window that shrank under us would crash the grader.
+static int open_window(struct child *child) {
+    int file = memfd_create("window", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (file < 0 || ftruncate(file, (off_t)WINDOW_BYTES) != 0) return file;
+    fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL);
+    void *window = mmap(NULL, WINDOW_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (window != MAP_FAILED) child->window = window;
+    return file;
+}
+
+bool child_start(struct child *child, const char *program, bool on_gpu) {
+    *child = (struct child){.on_gpu = on_gpu, .channel = -1};
+    int ends[2], window = open_window(child);
+    if (child->window && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0) {
+        struct command command = {0};
+        command_add(&command, "%s", program);
+        process_start(&child->process, &command,
+                      &(struct process_options){.output_limit = MOST_PRINTED_BYTES,
+                                                .shared_files = {ends[1], window}});
+        command_free(&command);
+        close(ends[1]);
+        child->channel = ends[0];
+    } else {
+        give_up(child, CHILD_UNCHECKABLE, strerror(errno));
+    }
+    if (window >= 0) close(window);
+    return child->state == CHILD_WELL;
+}
+
+static bool explain_end(struct child *child) {
+    process_finish(&child->process, 2);
+    const struct process *process = &child->process;
+    char why[256];
+    if (process->exit_status == PROCESS_CANNOT_START &&
+        starts_with(text_string(&process->output), "cannot start "))
+        return give_up(child, CHILD_UNCHECKABLE, text_string(&process->output));
+    if (process->exit_status >= 0)
+        snprintf(why, sizeof why, "the program called exit(%d) before the function had returned",
+                 process->exit_status);
+    else
+        snprintf(why, sizeof why, "the program crashed: %s%s", strsignal(process->signal),
+                 process->signal == SIGSEGV
+                     ? ". Does host code use a device pointer, or run past the end of an array?"
+                     : "");
+    return give_up(child, CHILD_AT_FAULT, why);
+}
+
+static void take_finding(struct child *child, const struct reply *reply) {
+    if (reply->finding == SIM_UNSUPPORTED) {
+        give_up(child, CHILD_UNCHECKABLE, reply->text);
+        return;
+    }
+    if (child->ignored_findings >> (reply->finding & 31) & 1) return;
+    if (++child->finding_count <= MOST_FINDINGS_SHOWN)
+        text_add_quoted(&child->findings, reply->text, "");
+    if (reply->finding == SIM_HANG)
+        give_up(child, CHILD_AT_FAULT, "a kernel never finished");
+    else if (reply->ends_program)
+        give_up(child, CHILD_AT_FAULT, "the program could not go on after the fault shown here");
+}
+
+static bool await_reply(struct child *child, double seconds, struct reply *reply) {
+    double cpu_limit = process_cpu_seconds(&child->process) + seconds;
+    double wall_limit = seconds_now() + WALL_FACTOR * seconds;
+    while (child->state == CHILD_WELL) {
+        if (process_watch(&child->process, child->channel, 0.05)) {
+            if (recv(child->channel, reply, sizeof *reply, 0) != sizeof *reply)
+                return explain_end(child);
+            reply->text[sizeof reply->text - 1] = '\0';
+            if (reply->kind == REPLY_DONE) return true;
+            if (reply->kind == REPLY_FINDING)
+                take_finding(child, reply);
+            else
+                give_up(child,
+                        reply->kind == REPLY_MACHINE_FAULT ? CHILD_UNCHECKABLE : CHILD_AT_FAULT,
+                        reply->text);
+        }
+        if (process_cpu_seconds(&child->process) > cpu_limit || seconds_now() > wall_limit) {
+            process_finish(&child->process, 0);
+            char why[160];
+            snprintf(why, sizeof why,
+                     "the call had not finished after %.0f seconds: is there a loop that never "
+                     "ends, or far more work than the size needs?",
+                     seconds);
+            give_up(child, CHILD_AT_FAULT, why);
+        }
+    }
+    return false;
+}
+
+static bool ask(struct child *child, const struct request *request, struct reply *reply) {
+    if (child->state != CHILD_WELL) return false;
+    if (send(child->channel, request, sizeof *request, MSG_NOSIGNAL) < 0) return explain_end(child);
+    return await_reply(child, request->kind == REQUEST_CALL ? CALL_SECONDS : SET_UP_SECONDS, reply);
+}
+
+static bool tell(struct child *child, const struct request *request) {
+    struct reply reply;
+    return ask(child, request, &reply);
+}
+
+bool child_prepare(struct child *child, const struct problem *problem) {
+    const struct task *task = problem->function->task;
+    struct request request = {.kind = REQUEST_PREPARE};
+    struct case_layout *layout = &request.layout;
+    layout->host_pointers = problem->function->host_pointers;
+    layout->buffer_count = task_buffer_count(task);
+    layout->dimension_count = task_dimension_count(task);
+    layout->shape = problem->shape;
+    snprintf(layout->function, sizeof layout->function, "%s", problem->function->name);
+
+    struct text sizes = {0};
+    shape_describe(&sizes, task, problem->shape);
+    snprintf(layout->circumstances, sizeof layout->circumstances, "with %s", text_string(&sizes));
+    text_free(&sizes);
+
+    for (int i = 0; i < layout->buffer_count; i++) {
+        struct buffer_layout *buffer = &layout->buffers[i];
+        snprintf(buffer->name, sizeof buffer->name, "%s", task->buffers[i].name);
+        buffer->role = task->buffers[i].role;
+        buffer->bytes = problem_bytes(problem, i);
+        buffer->element_bytes = element_bytes(task->buffers[i].type);
+        if (buffer->bytes > WINDOW_BYTES)
+            return give_up(child, CHILD_UNCHECKABLE, "the grader takes buffers of up to 1 GiB");
+    }
+    return tell(child, &request);
+}
+
+static bool send_part(struct child *child, const struct problem *problem, int buffer, size_t offset,
+                      size_t bytes) {
+    if (child->state != CHILD_WELL) return false;
+    memcpy(child->window, (const char *)problem->data[buffer] + offset, bytes);
+    return tell(child,
+                &(struct request){
+                    .kind = REQUEST_WRITE, .buffer = buffer, .offset = offset, .bytes = bytes});
+}
+
+bool child_send_inputs(struct child *child, const struct problem *problem) {
+    // In pieces, which keeps the part of the window that is in use small.
+    const size_t piece = 16 << 20;
+    const struct task *task = problem->function->task;
+    for (int i = 0; i < task_buffer_count(task); i++) {
+        size_t bytes = buffer_is_input(&task->buffers[i]) ? problem_bytes(problem, i) : 0;
+        for (size_t sent = 0; sent < bytes; sent += piece)
+            send_part(child, problem, i, sent, bytes - sent < piece ? bytes - sent : piece);
+    }
+    return child->state == CHILD_WELL;
+}
+
+bool child_send_element(struct child *child, const struct problem *problem, int buffer,
+                        size_t index) {
+    size_t bytes = element_bytes(problem->function->task->buffers[buffer].type);
+    return send_part(child, problem, buffer, index * bytes, bytes);
+}
+
+bool child_call(struct child *child, unsigned char poison, bool timed, struct call *call) {
+    if (!tell(child, &(struct request){.kind = REQUEST_ARM, .poison = poison, .timed = timed}))
+        return false;
+    text_free(&child->process.output);
+    child->process.output_was_cut = false;
+
+    struct reply reply = {0};
+    double start = seconds_now();
+    if (!ask(child, &(struct request){.kind = REQUEST_CALL, .timed = timed}, &reply)) return false;
+    *call = (struct call){reply.milliseconds, 1000 * (seconds_now() - start), reply.work};
+    return true;
+}
+
+const void *child_read(struct child *child, int buffer) {
+    bool read = tell(child, &(struct request){.kind = REQUEST_READ, .buffer = buffer});
+    return read ? child->window : NULL;
+}
+
+bool child_finish(struct child *child) {
+    return tell(child, &(struct request){.kind = REQUEST_FINISH});
+}
+
+void child_add_printed(const struct child *child, struct text *text) {
+    if (child->process.output.length == 0) return;
+    text_add(text, "Your code printed:\n");
+    text_add_quoted(text, text_string(&child->process.output), "  | ");
+    if (child->process.output_was_cut) text_add(text, "  | (and more)\n");
+}
+
+void child_stop(struct child *child) {
+    if (child->channel > 0) close(child->channel);
+    process_free(&child->process);
+    if (child->window) munmap(child->window, WINDOW_BYTES);
+    text_free(&child->trouble);
+    text_free(&child->findings);
+    *child = (struct child){0};
+}

@@ -1,0 +1,51 @@
+// The grader's end of one runner. Whatever the code in it does, be that a crash, an early exit or
+// an endless loop, a call here returns, and says why it failed.
+#ifndef GRADER_CHILD_H
+#define GRADER_CHILD_H
+
+#include "grader/base/process.h"
+#include "grader/problem.h"
+#include "grader/runner/protocol.h"
+
+enum child_state {
+    CHILD_WELL,
+    CHILD_AT_FAULT,
+    CHILD_UNCHECKABLE, // the simulator lacks something, or the machine failed
+};
+
+struct child {
+    struct process process;
+    bool on_gpu;
+    int channel;
+    char *window;
+
+    enum child_state state;
+    struct text trouble; // why the state is not CHILD_WELL
+
+    unsigned ignored_findings; // one bit for each enum sim_kind
+    int finding_count;
+    struct text findings;
+};
+
+struct call {
+    double milliseconds;      // by the runner's clock
+    double wall_milliseconds; // by ours, with the messages there and back
+    struct sim_work work;
+};
+
+// Each of these returns false, or NULL, once the child is no longer well.
+bool child_start(struct child *child, const char *program, bool on_gpu);
+bool child_prepare(struct child *child, const struct problem *problem);
+bool child_send_inputs(struct child *child, const struct problem *problem);
+bool child_send_element(struct child *child, const struct problem *problem, int buffer,
+                        size_t index);
+bool child_call(struct child *child, unsigned char poison, bool timed, struct call *call);
+const void *child_read(struct child *child, int buffer); // valid until the next request
+bool child_finish(struct child *child);
+
+// Adds what the student's code printed during the last call, if anything.
+void child_add_printed(const struct child *child, struct text *text);
+
+void child_stop(struct child *child);
+
+#endif

@@ -1,0 +1,180 @@
+// Runs a suite. Each stage is a Check test case, which runs once for every function.
+#include <check.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "grader/grading.h"
+#include "grader/report.h"
+#include "grader/toolchain/source.h"
+
+// Check's tests take no arguments, so they find the grading here.
+static struct grading grading;
+
+// A stage that could not be checked does not hold the others up, unless nothing was built or run.
+static bool is_reached(const struct function_result *function, enum stage stage) {
+    for (int earlier = 0; earlier < (int)stage; earlier++) {
+        enum status status = function->stages[earlier].status;
+        if (status == STATUS_FAIL || (status == STATUS_UNCHECKED && earlier <= STAGE_OUTPUT))
+            return false;
+    }
+    return grading.result.wanted[stage];
+}
+
+static void assert_not_failed(int function, enum stage stage) {
+    const struct verdict *verdict = &grading.result.functions[function].stages[stage];
+    ck_assert_msg(verdict->status != STATUS_FAIL, "%s", text_string(&verdict->summary));
+}
+
+START_TEST(builds) {
+    if (_i == 0) stage_build(&grading);
+    assert_not_failed(_i, STAGE_BUILD);
+}
+END_TEST
+
+START_TEST(gives_the_right_output) {
+    if (is_reached(&grading.result.functions[_i], STAGE_OUTPUT)) stage_output(&grading, _i);
+    assert_not_failed(_i, STAGE_OUTPUT);
+}
+END_TEST
+
+START_TEST(is_free_of_findings) {
+    // With STAGE=output, findings count only as the likely cause of a wrong answer.
+    struct verdict *stages = grading.result.functions[_i].stages;
+    if (grading.options.stage == STAGE_OUTPUT && stages[STAGE_OUTPUT].status == STATUS_PASS) {
+        verdict_set(&stages[STAGE_SAFETY], STATUS_SKIP, "not asked for");
+        text_free(&stages[STAGE_SAFETY].explanation);
+    }
+    assert_not_failed(_i, STAGE_SAFETY);
+}
+END_TEST
+
+START_TEST(uses_the_technique) {
+    struct function_result *function = &grading.result.functions[_i];
+    if (is_reached(function, STAGE_TECHNIQUE)) {
+        if (function->stages[STAGE_SAFETY].status == STATUS_UNCHECKED)
+            verdict_set(&function->stages[STAGE_TECHNIQUE], STATUS_UNCHECKED,
+                        "the simulator could not run it");
+        else
+            stage_technique(&grading, _i);
+    }
+    assert_not_failed(_i, STAGE_TECHNIQUE);
+}
+END_TEST
+
+START_TEST(is_fast_enough) {
+    if (is_reached(&grading.result.functions[_i], STAGE_SPEED)) stage_speed(&grading, _i);
+    assert_not_failed(_i, STAGE_SPEED);
+}
+END_TEST
+
+// Check obeys variables such as CK_RUN_CASE, with which a stage could be left out unnoticed.
+static void forget_check_settings(void) {
+    for (char **entry = environ; *entry;) {
+        if (starts_with(*entry, "CK_") && strchr(*entry, '=')) {
+            unsetenv(path_of("%.*s", (int)strcspn(*entry, "="), *entry).name);
+            entry = environ;
+        } else {
+            entry++;
+        }
+    }
+}
+
+static int count_failed_stages(void) {
+    const TTest *tests[STAGE_COUNT] = {builds, gives_the_right_output, is_free_of_findings,
+                                       uses_the_technique, is_fast_enough};
+    Suite *suite = suite_create(grading.exercise->name);
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        TCase *test_case = tcase_create(stage_names[stage]);
+        tcase_add_loop_test(test_case, tests[stage], 0, grading.result.function_count);
+        suite_add_tcase(suite, test_case);
+    }
+    forget_check_settings();
+    SRunner *runner = srunner_create(suite);
+    srunner_set_fork_status(runner, CK_NOFORK); // the student's code is in a child already
+    srunner_run_all(runner, CK_SILENT);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed;
+}
+
+// `safety` and `technique` read the runs of `output`, so asking for one brings that along.
+static void choose_stages(const struct options *options, struct result *result) {
+    bool one_size = options->size.size[0] != 0, all = options->stage == STAGE_COUNT;
+    for (enum stage stage = 0; stage < STAGE_COUNT; stage++)
+        result->wanted[stage] = all ? !one_size || stage <= STAGE_SAFETY : stage == options->stage;
+    result->wanted[STAGE_BUILD] = true;
+    result->wanted[STAGE_OUTPUT] |= result->wanted[STAGE_SAFETY] || result->wanted[STAGE_TECHNIQUE];
+    result->wanted[STAGE_SAFETY] |= result->wanted[STAGE_OUTPUT];
+    result->complete = all && !one_size;
+}
+
+static bool find_files(struct text *error) {
+    const struct exercise *exercise = grading.exercise;
+    const char *root = grading.toolchain.tools.root.name;
+    grading.contract = path_of("%s/exercises/%s/contract.h", root, exercise->name);
+    grading.solution =
+        path_for_display(path_of("%s/solutions/%s/%s", root, exercise->name, exercise->file).name);
+    if (grading.options.solution)
+        grading.source = grading.solution;
+    else if (grading.options.source)
+        grading.source = path_of("%s", grading.options.source);
+    else
+        grading.source = path_for_display(
+            path_of("%s/exercises/%s/%s", root, exercise->name, exercise->file).name);
+
+    struct text source = {0};
+    bool readable = source_read(grading.source.name, &source, error);
+    text_free(&source);
+    return readable;
+}
+
+static bool begin(const struct exercise *exercise, int argc, char **argv, struct text *error) {
+    struct options *options = &grading.options;
+    grading.exercise = exercise;
+    if (!options_parse(options, exercise, argc, argv, error)) return false;
+    if (options->stage == STAGE_TECHNIQUE && options->size.size[0]) {
+        text_add(error, "STAGE=technique has a size of its own, so it takes no SIZE");
+        return false;
+    }
+    if (!toolchain_open(&grading.toolchain, options->device, error) || !find_files(error))
+        return false;
+
+    struct result *result = &grading.result;
+    *result = (struct result){.exercise = exercise->name,
+                              .toolkit = grading.toolchain.tools.cuda_release,
+                              .seed = options->seed};
+    choose_stages(options, result);
+    for (int i = 0; i < MOST_FUNCTIONS && exercise->functions[i].name; i++)
+        result->functions[result->function_count++] = (struct function_result){
+            .name = exercise->functions[i].name, .points = exercise->functions[i].points};
+    return true;
+}
+
+static int grade(void) {
+    struct result *result = &grading.result;
+    int failed_stages = count_failed_stages();
+    grading_advise(&grading);
+    if (grading.options.tsv)
+        report_as_tsv(result, grading.options.tsv_header);
+    else
+        report_as_text(result);
+
+    if (failed_stages > 0) return EXIT_FAILED;
+    // One stage that was asked for and could not run has not passed.
+    enum stage only = grading.options.stage;
+    bool ran = only == STAGE_COUNT || result_of_stage(result, only) == STATUS_PASS;
+    return ran && result_overall(result) == STATUS_PASS ? EXIT_PASSED : EXIT_UNCHECKED;
+}
+
+int grader_main(const struct exercise *exercise, int argc, char **argv) {
+    struct text error = {0};
+    int status = begin(exercise, argc, argv, &error) ? grade() : EXIT_CANNOT_GRADE;
+    if (error.length) fprintf(stderr, "cuda-ladder: %s\n", text_string(&error));
+    text_free(&error);
+    text_free(&grading.unsupported);
+    result_free(&grading.result);
+    toolchain_close(&grading.toolchain);
+    return status;
+}

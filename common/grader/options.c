@@ -1,0 +1,108 @@
+#include "grader/options.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <time.h>
+
+#include "grader/problem.h"
+
+static bool read_number(const char **cursor, uint64_t *number) {
+    if (!isdigit((unsigned char)**cursor)) return false;
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(*cursor, &end, 10);
+    *cursor = end;
+    return errno == 0;
+}
+
+static bool parse_seed(const char *value, uint64_t *seed, struct text *error) {
+    const char *cursor = value;
+    if (read_number(&cursor, seed) && *cursor == '\0') return true;
+    text_add(error, "SEED must be a whole number below 2^64, not '%s'", value);
+    return false;
+}
+
+// "257", or "17x33x5". One number stands for every dimension.
+static bool parse_size(const char *value, const struct task *task, struct shape *shape,
+                       struct text *error) {
+    int wanted = task_dimension_count(task), count = 0;
+    const char *cursor = value;
+    uint64_t size = 0;
+    while (count < wanted && read_number(&cursor, &size) && size >= 1 &&
+           size <= (uint64_t)task->largest_size) {
+        shape->size[count++] = (int)size;
+        if (*cursor == '\0' && (count == 1 || count == wanted)) {
+            while (count < wanted)
+                shape->size[count++] = (int)size;
+            return true;
+        }
+        if (*cursor++ != 'x') break;
+    }
+    text_add(error, "SIZE must be ");
+    for (int i = 0; i < wanted; i++)
+        text_add(error, "%s%s", i ? " x " : "", task->dimensions[i]);
+    text_add(error, ", %sfrom 1 to %d, not '%s'", wanted > 1 ? "written without spaces, each " : "",
+             task->largest_size, value);
+    return false;
+}
+
+static bool parse_stage(const char *value, enum stage *stage, struct text *error) {
+    for (*stage = 0; *stage < STAGE_COUNT; ++*stage)
+        if (strcmp(value, stage_names[*stage]) == 0) return true;
+    text_add(error, "STAGE must be build, output, safety, technique or speed, not '%s'", value);
+    return false;
+}
+
+static bool parse_format(const char *value, bool *tsv, struct text *error) {
+    *tsv = strcmp(value, "tsv") == 0;
+    if (*tsv || strcmp(value, "text") == 0) return true;
+    text_add(error, "FORMAT must be text or tsv, not '%s'", value);
+    return false;
+}
+
+// Short enough to type, and still too many to prepare answers for.
+static uint64_t fresh_seed(void) {
+    uint32_t seed = (uint32_t)time(NULL);
+    return getrandom(&seed, sizeof seed, 0) == sizeof seed ? seed % 1000000000 : seed;
+}
+
+bool options_parse(struct options *options, const struct exercise *exercise, int argc, char **argv,
+                   struct text *error) {
+    enum { SOURCE = 1, SOLUTION, DEVICE, STAGE, SIZE, SEED, FORMAT, NO_HEADER };
+    static const struct option known[] = {
+        {"source", required_argument, NULL, SOURCE},
+        {"solution", no_argument, NULL, SOLUTION},
+        {"device", required_argument, NULL, DEVICE},
+        {"stage", required_argument, NULL, STAGE},
+        {"size", required_argument, NULL, SIZE},
+        {"seed", required_argument, NULL, SEED},
+        {"format", required_argument, NULL, FORMAT},
+        {"no-header", no_argument, NULL, NO_HEADER},
+        {0},
+    };
+    *options = (struct options){.stage = STAGE_COUNT, .seed = fresh_seed(), .tsv_header = true};
+    const struct task *task = exercise->functions[0].task;
+    bool valid = true;
+    optind = opterr = 0;
+    for (int found; valid && (found = getopt_long(argc, argv, "+", known, NULL)) != -1;) {
+        switch (found) {
+        case SOURCE: options->source = optarg; break;
+        case SOLUTION: options->solution = true; break;
+        case DEVICE: options->device = optarg; break;
+        case STAGE: valid = parse_stage(optarg, &options->stage, error); break;
+        case SIZE: valid = parse_size(optarg, task, &options->size, error); break;
+        case SEED: valid = parse_seed(optarg, &options->seed, error); break;
+        case FORMAT: valid = parse_format(optarg, &options->tsv, error); break;
+        case NO_HEADER: options->tsv_header = false; break;
+        default:
+            text_add(error, "'%s' is not an option, or lacks its value", argv[optind - 1]);
+            return false;
+        }
+    }
+    if (valid && optind < argc) text_add(error, "'%s' is not an option", argv[optind]);
+    return valid && optind == argc;
+}

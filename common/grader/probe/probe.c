@@ -1,0 +1,29 @@
+#include "grader/probe/probe.h"
+
+#include <cuda_runtime_api.h>
+#include <stdio.h>
+
+int main(void) {
+    int driver = 0, mode = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return PROBE_NO_DRIVER;
+
+    // Asking for the free memory starts a context, which shows that the card really works.
+    struct cudaDeviceProp card;
+    size_t free_bytes = 0, total_bytes = 0;
+    cudaError_t status = cudaMemGetInfo(&free_bytes, &total_bytes);
+    if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, 0);
+    if (status == cudaSuccess) status = cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0);
+
+    if (status == cudaErrorInsufficientDriver) {
+        printf("the driver supports CUDA %d.%d, and the toolkit is CUDA %d.%d\n", driver / 1000,
+               driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+        return PROBE_UNUSABLE;
+    }
+    if (status != cudaSuccess) {
+        printf("%s\n", cudaGetErrorString(status));
+        return PROBE_UNUSABLE;
+    }
+    printf("%d %d %zu %d %s\n", 10 * card.major + card.minor, card.l2CacheSize, free_bytes,
+           mode != cudaComputeModeDefault, card.name);
+    return PROBE_WORKS;
+}

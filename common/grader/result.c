@@ -1,0 +1,67 @@
+#include "grader/result.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+const char *const stage_names[STAGE_COUNT] = {"build", "output", "safety", "technique", "speed"};
+const char *const status_names[4] = {"SKIP", "PASS", "UNCHECKED", "FAIL"};
+
+void verdict_set(struct verdict *verdict, enum status status, const char *summary_format, ...) {
+    char summary[256];
+    va_list arguments;
+    va_start(arguments, summary_format);
+    vsnprintf(summary, sizeof summary, summary_format, arguments);
+    va_end(arguments);
+    verdict->status = status;
+    text_free(&verdict->summary);
+    text_add(&verdict->summary, "%s", summary);
+}
+
+static enum status worse(enum status one, enum status other) {
+    return one > other ? one : other;
+}
+
+enum status result_of_function(const struct function_result *function) {
+    enum status worst = STATUS_SKIP;
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        worst = worse(worst, function->stages[stage].status);
+    return worst;
+}
+
+enum status result_of_stage(const struct result *result, enum stage stage) {
+    enum status worst = STATUS_SKIP;
+    bool all_reached = true;
+    for (int i = 0; i < result->function_count; i++) {
+        const struct verdict *verdict = &result->functions[i].stages[stage];
+        worst = worse(worst, verdict->status);
+        all_reached &= verdict->status != STATUS_SKIP || verdict->exempt;
+    }
+    return worst == STATUS_PASS && !all_reached ? STATUS_SKIP : worst;
+}
+
+enum status result_overall(const struct result *result) {
+    enum status worst = STATUS_SKIP;
+    for (int i = 0; i < result->function_count; i++)
+        worst = worse(worst, result_of_function(&result->functions[i]));
+    return worst;
+}
+
+int result_points(const struct result *result, const struct function_result *function) {
+    return result->complete && result_of_function(function) == STATUS_PASS ? function->points : 0;
+}
+
+void result_add_devices(const struct result *result, struct text *text) {
+    if (result->gpu) text_add(text, "%s%s", result->gpu, result->simulated ? " and " : "");
+    if (result->simulated || !result->gpu) text_add(text, "the simulator");
+}
+
+void result_free(struct result *result) {
+    for (int i = 0; i < result->function_count; i++) {
+        for (int stage = 0; stage < STAGE_COUNT; stage++) {
+            text_free(&result->functions[i].stages[stage].summary);
+            text_free(&result->functions[i].stages[stage].explanation);
+        }
+    }
+    text_free(&result->compiler_messages);
+    text_free(&result->next_step);
+}

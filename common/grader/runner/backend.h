@@ -1,0 +1,28 @@
+// The few things that the runner does differently on a GPU and on the simulator. on_gpu.c and
+// on_sim.c each define all of them, and a program is linked with one of the two.
+#ifndef GRADER_RUNNER_BACKEND_H
+#define GRADER_RUNNER_BACKEND_H
+
+#include <cuda_runtime_api.h>
+
+#include "grader/runner/protocol.h"
+
+// Bytes to watch on either side of a device buffer.
+extern const size_t backend_guard_bytes;
+
+void backend_begin_case(const struct case_layout *layout);
+void backend_adopt(void *device, const struct buffer_layout *buffer);
+cudaError_t backend_poison(void *device, unsigned char poison, size_t bytes);
+cudaError_t backend_read(void *host, const void *device, size_t bytes);
+
+cudaError_t backend_empty_cache(void);
+void backend_before_call(bool timed);
+
+// Waits for all the work that the call started.
+cudaError_t backend_after_call(bool timed, struct reply *reply);
+void backend_finish(void);
+
+// In main.c, for the simulator's findings.
+void runner_send(const struct reply *reply);
+
+#endif

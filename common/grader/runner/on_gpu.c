@@ -1,0 +1,89 @@
+// The runner on a GPU: guard bands around buffers, and a fair clock.
+#include "grader/runner/backend.h"
+
+const size_t backend_guard_bytes = 1 << 16;
+
+// In empty_cache.cu.
+cudaError_t runner_read_through(const void *device, size_t bytes);
+
+static struct {
+    cudaEvent_t start, stop, drained;
+    float waiting_cost; // milliseconds from `stop` to `drained` when nothing is left to wait for
+    void *filler;
+    size_t filler_bytes;
+} timer;
+
+void backend_begin_case(const struct case_layout *layout) {
+    (void)layout;
+}
+
+void backend_adopt(void *device, const struct buffer_layout *buffer) {
+    (void)device, (void)buffer;
+}
+
+cudaError_t backend_poison(void *device, unsigned char poison, size_t bytes) {
+    return cudaMemset(device, poison, bytes);
+}
+
+cudaError_t backend_read(void *host, const void *device, size_t bytes) {
+    return cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
+}
+
+static cudaError_t create_timer(void) {
+    int cache_bytes = 0;
+    cudaError_t status = cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, 0);
+    timer.filler_bytes = 3 * (size_t)cache_bytes + (1 << 20);
+    if (!status) status = cudaMalloc(&timer.filler, timer.filler_bytes);
+    if (!status) status = cudaMemset(timer.filler, 1, timer.filler_bytes);
+    if (!status) status = cudaEventCreate(&timer.start);
+    if (!status) status = cudaEventCreate(&timer.stop);
+    if (!status) status = cudaEventCreate(&timer.drained);
+    return status;
+}
+
+// `stop` follows the default stream, which does not wait for a non-blocking one. `drained` follows
+// everything, but comes late by one trip to the host.
+static cudaError_t stop_timer(float *until_stop, float *until_drained) {
+    cudaError_t status = cudaEventRecord(timer.stop, 0);
+    if (!status) status = cudaDeviceSynchronize();
+    if (!status) status = cudaEventRecord(timer.drained, 0);
+    if (!status) status = cudaEventSynchronize(timer.drained);
+    if (!status) status = cudaEventElapsedTime(until_stop, timer.start, timer.stop);
+    if (!status) status = cudaEventElapsedTime(until_drained, timer.start, timer.drained);
+    return status;
+}
+
+// Reading leaves the cache full of clean lines. Writing would leave dirty ones, and the timed
+// kernel would pay for storing them. The same run shows what the trip to the host costs.
+cudaError_t backend_empty_cache(void) {
+    float until_stop = 0, until_drained = 0;
+    cudaError_t status = timer.filler ? cudaSuccess : create_timer();
+    if (!status) status = cudaEventRecord(timer.start, 0);
+    if (!status) status = runner_read_through(timer.filler, timer.filler_bytes);
+    if (!status) status = stop_timer(&until_stop, &until_drained);
+    timer.waiting_cost = until_drained - until_stop;
+    return status;
+}
+
+void backend_before_call(bool timed) {
+    // An error here shows again in stop_timer.
+    if (timed) cudaEventRecord(timer.start, 0);
+}
+
+cudaError_t backend_after_call(bool timed, struct reply *reply) {
+    if (!timed) return cudaDeviceSynchronize();
+    float until_stop = 0, until_drained = 0;
+    cudaError_t status = stop_timer(&until_stop, &until_drained);
+    // The trip's cost varies, so only a wait of more than twice that means work on another stream.
+    bool other_streams = until_drained - until_stop > 2 * timer.waiting_cost;
+    reply->milliseconds = other_streams ? until_drained - timer.waiting_cost : until_stop;
+    return status;
+}
+
+void backend_finish(void) {
+    if (!timer.filler) return;
+    cudaFree(timer.filler);
+    cudaEventDestroy(timer.start);
+    cudaEventDestroy(timer.stop);
+    cudaEventDestroy(timer.drained);
+}

@@ -1,0 +1,53 @@
+// The runner on the simulator. Buffers have their exact size, since every access is checked.
+#include <stdio.h>
+
+#include "grader/runner/backend.h"
+
+const size_t backend_guard_bytes = 0;
+
+static void send_finding(const struct sim_finding *finding) {
+    struct reply reply = {
+        .kind = REPLY_FINDING, .finding = finding->kind, .ends_program = finding->ends_program};
+    snprintf(reply.text, sizeof reply.text, "%s", finding->text);
+    runner_send(&reply);
+}
+
+void backend_begin_case(const struct case_layout *layout) {
+    sim_set_finding_handler(send_finding);
+    sim_set_circumstances(layout->circumstances);
+}
+
+void backend_adopt(void *device, const struct buffer_layout *buffer) {
+    sim_name_allocation(device, buffer->name, buffer->element_bytes);
+}
+
+cudaError_t backend_poison(void *device, unsigned char poison, size_t bytes) {
+    cudaError_t status = cudaMemset(device, poison, bytes);
+    sim_mark_unwritten(device, bytes);
+    return status;
+}
+
+cudaError_t backend_read(void *host, const void *device, size_t bytes) {
+    sim_peek(host, device, bytes);
+    return cudaSuccess;
+}
+
+cudaError_t backend_empty_cache(void) {
+    return cudaSuccess;
+}
+
+void backend_before_call(bool timed) {
+    (void)timed;
+    sim_take_work();
+}
+
+cudaError_t backend_after_call(bool timed, struct reply *reply) {
+    (void)timed;
+    cudaError_t status = cudaDeviceSynchronize();
+    reply->work = sim_take_work();
+    return status;
+}
+
+void backend_finish(void) {
+    sim_report_leaks();
+}

@@ -1,0 +1,59 @@
+// What the grader and the runner say to each other. The runner is the child program that holds a
+// student's code. Requests and replies go over a socket and bulk data through a shared window of
+// memory, so nothing that the student prints can be taken for an answer.
+#ifndef GRADER_RUNNER_PROTOCOL_H
+#define GRADER_RUNNER_PROTOCOL_H
+
+#include "grader/suite.h"
+#include "sim/sim.h"
+
+enum { RUNNER_CHANNEL = 3, RUNNER_WINDOW = 4 }; // file descriptors
+
+enum request_kind {
+    REQUEST_PREPARE, // free the last case's buffers, and allocate this one's
+    REQUEST_WRITE,   // from the window into part of an input
+    REQUEST_ARM,     // restore inputs, poison outputs and, before a timed call, empty the cache
+    REQUEST_CALL,
+    REQUEST_READ,   // from a buffer into the window, checking its guard bands
+    REQUEST_FINISH, // free everything, and look for leaks
+};
+
+struct case_layout {
+    char function[64];
+    char circumstances[128]; // "with n = 257"
+    bool host_pointers;
+    int buffer_count, dimension_count;
+    struct shape shape;
+    struct buffer_layout {
+        char name[32];
+        enum buffer_role role;
+        size_t bytes, element_bytes;
+    } buffers[MOST_BUFFERS];
+};
+
+struct request {
+    enum request_kind kind;
+    struct case_layout layout; // PREPARE
+    int buffer;                // WRITE, READ
+    size_t offset, bytes;      // WRITE
+    unsigned char poison;      // ARM
+    bool timed;                // ARM, CALL
+};
+
+enum reply_kind {
+    REPLY_DONE,
+    REPLY_FAULT,         // the student's code did something wrong
+    REPLY_MACHINE_FAULT, // the runner itself could not go on
+    REPLY_FINDING,       // from the simulator; any number may come before the real reply
+};
+
+struct reply {
+    int kind;             // an enum reply_kind
+    int finding;          // an enum sim_kind
+    int ends_program;     // the finding is the last thing that the runner says
+    double milliseconds;  // of a timed call
+    struct sim_work work; // of a call on the simulator
+    char text[4000];
+};
+
+#endif

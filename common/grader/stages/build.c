@@ -1,0 +1,177 @@
+// The `build` stage: compiles the file twice at once, checks it against the contract, and links
+// the runners that the later stages start.
+#include <string.h>
+#include <unistd.h>
+
+#include "grader/grading.h"
+#include "grader/stages/contract.h"
+#include "grader/toolchain/compile.h"
+#include "grader/toolchain/link.h"
+
+enum object { OBJECT_DEBUG, OBJECT_OPTIMISED, OBJECT_SOLUTION, OBJECT_EMPTY_CACHE, OBJECT_COUNT };
+
+struct build {
+    struct grading *grading;
+    struct compilation objects[OBJECT_COUNT];
+    struct text functions; // those that the file defines
+};
+
+static void set_all(struct grading *grading, enum status status, const char *summary) {
+    for (int i = 0; i < grading->result.function_count; i++)
+        verdict_set(&grading->result.functions[i].stages[STAGE_BUILD], status, "%s", summary);
+}
+
+// A clash with the contract shows as an error that names one of its functions, but not the fix.
+static void note_clashes(struct grading *grading) {
+    struct text *messages = &grading->result.compiler_messages;
+    for (int i = 0; i < grading->result.function_count; i++) {
+        const char *name = grading->exercise->functions[i].name, *said = text_string(messages);
+        bool named = strstr(said, path_of("function \"%s", name).name) ||
+                     strstr(said, path_of("\"void %s(", name).name) ||
+                     strstr(said, path_of(" %s(", name).name);
+        bool clash = strstr(said, "linkage") || strstr(said, "return type alone") ||
+                     strstr(said, "redeclared") || strstr(said, "incompatible with \"void");
+        if (!named || !clash) continue;
+        text_add(messages, "note: the contract asks for a plain host function, exactly: ");
+        contract_add_declaration(grading->contract.name, name, messages);
+        text_add(messages, "\n");
+    }
+}
+
+static bool compile_all(struct build *build) {
+    struct grading *grading = build->grading;
+    struct toolchain *toolchain = &grading->toolchain;
+    struct path empty_cache =
+        path_of("%s/common/grader/runner/empty_cache.cu", toolchain->tools.root.name);
+    const struct compile_request requests[OBJECT_COUNT] = {
+        {grading->source.name, grading->contract.name, COMPILE_DEBUG, grading->options.solution},
+        {grading->source.name, grading->contract.name, COMPILE_OPTIMISED,
+         grading->options.solution},
+        {grading->solution.name, grading->contract.name, COMPILE_OPTIMISED, true},
+        {empty_cache.name, NULL, COMPILE_OPTIMISED, true},
+    };
+    int count = toolchain->device.is_gpu ? OBJECT_COUNT : OBJECT_SOLUTION;
+    for (int i = 0; i < count; i++)
+        compile_start(&build->objects[i], toolchain, &requests[i]);
+
+    // The two builds of the student's file say the same, so one of them speaks for both.
+    int speaker = OBJECT_DEBUG;
+    for (int i = 0; i < count; i++)
+        if (!compile_finish(&build->objects[i]) && !build->objects[speaker].failed) speaker = i;
+    const struct compilation *heard = &build->objects[speaker];
+    text_add_quoted(&grading->result.compiler_messages, text_string(&heard->messages), "");
+    if (!heard->failed) return true;
+
+    if (heard->machine_fault || speaker >= OBJECT_SOLUTION)
+        set_all(grading, STATUS_UNCHECKED, "a fault of this machine or of the course's own files");
+    else
+        set_all(grading, STATUS_FAIL, "does not compile");
+    note_clashes(grading);
+    return false;
+}
+
+static bool check_contract(struct build *build) {
+    struct grading *grading = build->grading;
+    if (!contract_list_functions(build->objects[OBJECT_DEBUG].object.name, &build->functions,
+                                 &grading->result.compiler_messages)) {
+        set_all(grading, STATUS_UNCHECKED, "nm, from binutils, does not run");
+        return false;
+    }
+    bool any = false;
+    for (int i = 0; i < grading->result.function_count; i++) {
+        struct function_result *function = &grading->result.functions[i];
+        struct verdict *verdict = &function->stages[STAGE_BUILD];
+        if (contract_is_defined(&build->functions, function->name)) {
+            verdict->status = STATUS_PASS;
+            any = true;
+        } else {
+            verdict_set(verdict, STATUS_FAIL, "not defined as the contract asks");
+            contract_explain_missing(grading->contract.name, &build->functions, function->name,
+                                     &verdict->explanation);
+        }
+    }
+    return any;
+}
+
+static void start_runner_link(struct build *build, struct linking *linking, enum program program) {
+    static const enum object holds[PROGRAM_COUNT] = {OBJECT_DEBUG, OBJECT_OPTIMISED,
+                                                     OBJECT_OPTIMISED, OBJECT_SOLUTION};
+    struct grading *grading = build->grading;
+    bool on_gpu = program >= PROGRAM_GPU;
+    const char *parts[] = {"main", "buffers", on_gpu ? "on_gpu" : "on_sim"};
+    struct command inputs = {0};
+    command_add(&inputs, "%s", build->objects[holds[program]].object.name);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        command_add(&inputs, "%s/objects/common/grader/runner/%s.o",
+                    grading->toolchain.tools.programs.name, parts[i]);
+    if (on_gpu) command_add(&inputs, "%s", build->objects[OBJECT_EMPTY_CACHE].object.name);
+    command_add_all(&inputs, (const char *[]){"-Wl,--wrap=main", "-rdynamic", NULL});
+
+    // The file's own main may call a function that is missing. That must not stop the others.
+    for (int i = 0; i < grading->result.function_count && program != PROGRAM_SOLUTION; i++)
+        if (grading->result.functions[i].stages[STAGE_BUILD].status == STATUS_FAIL)
+            command_add(&inputs, "-Wl,--defsym=%s=__wrap_main", grading->result.functions[i].name);
+    link_start(linking, &grading->toolchain, on_gpu ? LINK_GPU : LINK_SIMULATOR, &inputs);
+    command_free(&inputs);
+}
+
+static void link_runners(struct build *build) {
+    struct grading *grading = build->grading;
+    int count = grading->toolchain.device.is_gpu ? PROGRAM_COUNT : PROGRAM_GPU;
+    struct linking links[PROGRAM_COUNT];
+    for (int program = 0; program < count; program++)
+        start_runner_link(build, &links[program], program);
+
+    bool failed = false;
+    for (int program = 0; program < count; program++) {
+        struct text messages = {0};
+        enum link_outcome outcome = link_finish(&links[program], &messages);
+        if (outcome == LINK_DONE) grading->programs[program] = links[program].program;
+        if (outcome == LINK_UNSUPPORTED && grading->unsupported.length == 0)
+            text_add(&grading->unsupported, "%s", text_string(&messages));
+        if (outcome == LINK_FAILED && !failed) {
+            failed = true;
+            text_add_quoted(&grading->result.compiler_messages, text_string(&messages), "");
+            set_all(grading, STATUS_FAIL, "does not link");
+        }
+        text_free(&messages);
+    }
+}
+
+// build/ex04: the file with its own main. One left from an older version must not linger.
+static struct path own_program(const struct grading *grading) {
+    return path_of("%s/%s%.2s", grading->toolchain.tools.programs.name,
+                   grading->options.solution ? "sol" : "ex", grading->exercise->name);
+}
+
+static void start_own_program(struct build *build, struct linking *linking) {
+    struct toolchain *toolchain = &build->grading->toolchain;
+    bool on_gpu = toolchain->device.is_gpu;
+    struct command inputs = {0};
+    command_add(&inputs, "%s",
+                build->objects[on_gpu ? OBJECT_OPTIMISED : OBJECT_DEBUG].object.name);
+    link_start(linking, toolchain, on_gpu ? LINK_GPU : LINK_SIMULATOR, &inputs);
+    command_free(&inputs);
+}
+
+// The verdict does not depend on this: a file need not have a main.
+static void finish_own_program(const struct grading *grading, struct linking *linking) {
+    struct text ignored = {0};
+    if (link_finish(linking, &ignored) == LINK_DONE)
+        file_copy(linking->program.name, own_program(grading).name, &ignored);
+    text_free(&ignored);
+}
+
+void stage_build(struct grading *grading) {
+    struct build build = {.grading = grading};
+    unlink(own_program(grading).name);
+    if (compile_all(&build) && check_contract(&build)) {
+        struct linking own;
+        start_own_program(&build, &own);
+        link_runners(&build);
+        finish_own_program(grading, &own);
+    }
+    for (int i = 0; i < OBJECT_COUNT; i++)
+        compile_free(&build.objects[i]);
+    text_free(&build.functions);
+}

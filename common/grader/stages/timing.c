@@ -1,0 +1,60 @@
+#include "grader/stages/timing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Milliseconds by which two programs' messages may honestly differ in cost.
+static const double MESSAGE_JITTER = 0.25;
+
+static int compare_doubles(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double median(const struct call *calls) {
+    double times[TIMING_ROUNDS];
+    for (int i = 0; i < TIMING_ROUNDS; i++)
+        times[i] = calls[i].milliseconds > 0 ? calls[i].milliseconds : 0; // also replaces NaN
+    qsort(times, TIMING_ROUNDS, sizeof times[0], compare_doubles);
+    return times[TIMING_ROUNDS / 2];
+}
+
+// The least, because a delay on the way only ever adds.
+static double least_wall_time(const struct call *calls) {
+    double least = INFINITY;
+    for (int i = 0; i < TIMING_ROUNDS; i++)
+        least = fmin(least, calls[i].wall_milliseconds);
+    return least;
+}
+
+struct timing timing_summarise(const struct timing_sample *sample) {
+    struct timing timing = {median(sample->student), median(sample->solution)};
+    double message_cost = fmax(0, least_wall_time(sample->solution) - timing.solution_milliseconds);
+    double by_our_clock = least_wall_time(sample->student) - message_cost;
+    if (timing.milliseconds <= 0 || by_our_clock > 1.1 * timing.milliseconds + MESSAGE_JITTER)
+        timing.milliseconds = fmax(by_our_clock, 0.001);
+    return timing;
+}
+
+bool timing_is_clearly_slow(const struct timing_sample *sample) {
+    double best = INFINITY;
+    for (int i = 0; i < TIMING_ROUNDS; i++)
+        best = fmin(best, sample->student[i].milliseconds);
+    return best > 2 * TIMING_LIMIT * median(sample->solution);
+}
+
+int timing_choose_size(const struct function *function, size_t cache_bytes, size_t free_bytes) {
+    // Below this, the cost of a launch hides the differences, however small the cache.
+    const size_t least_bytes = 32 << 20;
+    const struct shape *sizes = function->task->timing_sizes;
+    int chosen = 0;
+    for (int i = 0; sizes[i].size[0]; i++) {
+        struct problem problem = {.function = function, .shape = sizes[i]};
+        size_t bytes = problem_moved_bytes(&problem);
+        // Two programs, each with a spare copy of its input and a buffer to empty the cache with.
+        if (4 * bytes + 6 * cache_bytes > free_bytes / 4 * 3) break;
+        chosen = i;
+        if (problem_input_bytes(&problem) >= 4 * cache_bytes && bytes >= least_bytes) break;
+    }
+    return chosen;
+}

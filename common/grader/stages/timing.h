@@ -1,0 +1,27 @@
+// The arithmetic of the `speed` stage: from the times of paired runs to a decision.
+#ifndef GRADER_STAGES_TIMING_H
+#define GRADER_STAGES_TIMING_H
+
+#include "grader/child.h"
+#include "grader/result.h"
+
+enum { TIMING_ROUNDS = 7 };
+
+// A function passes within this many times the solution's time.
+#define TIMING_LIMIT 1.25
+
+struct timing_sample {
+    struct call student[TIMING_ROUNDS], solution[TIMING_ROUNDS];
+};
+
+// The two medians. Where the student's timer falls short of our own clock, our clock counts.
+struct timing timing_summarise(const struct timing_sample *sample);
+
+// True if even the student's best run is well past the limit, so that noise cannot be the cause.
+bool timing_is_clearly_slow(const struct timing_sample *sample);
+
+// The index of the size to time on a card: the first that outgrows its cache, or else the last
+// that fits in its memory.
+int timing_choose_size(const struct function *function, size_t cache_bytes, size_t free_bytes);
+
+#endif

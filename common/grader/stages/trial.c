@@ -1,0 +1,109 @@
+#include "grader/stages/trial.h"
+
+#include <inttypes.h>
+
+#include "grader/compare.h"
+
+// An output is filled with each in turn, so a wrong answer cannot match the garbage twice.
+static const unsigned char POISONS[] = {0x41, 0x42};
+
+void trial_add_repeat(const struct grading *grading, struct shape shape, struct text *text) {
+    text_add(text, "To repeat this case: ");
+    grading_add_command(grading, text);
+    for (int i = 0; i < MOST_DIMENSIONS && shape.size[i]; i++)
+        text_add(text, "%s%d", i ? "x" : " SIZE=", shape.size[i]);
+    text_add(text, " SEED=%" PRIu64 "\n", grading->options.seed);
+}
+
+// `difference` is empty when the child itself is the trouble.
+static bool record_failure(struct trial *trial, struct shape shape, const char *difference) {
+    const struct child *child = &trial->child;
+    struct text *text = &trial->verdict->explanation, sizes = {0};
+    shape_describe(&sizes, trial->function->task, shape);
+    const char *place = child->on_gpu ? ", on the GPU" : "";
+
+    if (child->state == CHILD_UNCHECKABLE) {
+        verdict_set(trial->verdict, STATUS_UNCHECKED, "could not be run%s", place);
+        text_add(text, "%s could not be checked, through no fault of yours:\n",
+                 trial->function->name);
+    } else {
+        const char *verb = *difference ? "wrong" : "stopped";
+        verdict_set(trial->verdict, STATUS_FAIL, "%s at %s%s", verb, text_string(&sizes), place);
+        text_add(text, "%s %s with %s%s:\n", trial->function->name,
+                 *difference ? "is wrong" : "stopped", text_string(&sizes), place);
+    }
+    text_add_quoted(text, *difference ? difference : text_string(&child->trouble), "  ");
+    if (*difference && trial->calls > 1)
+        text_add(text, "  An earlier call on the same buffers, with other contents, was right. Is "
+                       "anything kept between calls?\n");
+    child_add_printed(child, text);
+    if (child->state != CHILD_UNCHECKABLE) trial_add_repeat(trial->grading, shape, text);
+    text_free(&sizes);
+    return false;
+}
+
+bool trial_start(struct trial *trial, struct grading *grading, int function, enum program program,
+                 struct verdict *verdict) {
+    *trial = (struct trial){.grading = grading,
+                            .function = &grading->exercise->functions[function],
+                            .verdict = verdict};
+    bool on_gpu = program == PROGRAM_GPU || program == PROGRAM_SOLUTION;
+    if (on_gpu)
+        grading->result.gpu = grading->toolchain.device.name;
+    else
+        grading->result.simulated = true;
+    return child_start(&trial->child, grading->programs[program].name, on_gpu) ||
+           record_failure(trial, (struct shape){{0}}, "");
+}
+
+bool trial_load(struct trial *trial, const struct problem *problem) {
+    trial->calls = 0;
+    return (child_prepare(&trial->child, problem) && child_send_inputs(&trial->child, problem)) ||
+           record_failure(trial, problem->shape, "");
+}
+
+static bool inputs_are_unchanged(struct child *child, const struct problem *problem,
+                                 struct text *difference) {
+    const struct task *task = problem->function->task;
+    for (int i = 0; i < task_buffer_count(task); i++) {
+        if (task->buffers[i].role != ROLE_INPUT) continue;
+        const void *input = child_read(child, i);
+        if (!input || !compare_input(problem, i, input, difference)) return false;
+    }
+    return true;
+}
+
+bool trial_call(struct trial *trial, struct problem *problem, bool timed) {
+    struct child *child = &trial->child;
+    unsigned char poison = POISONS[trial->calls++ % COUNT_OF(POISONS)];
+    struct text difference = {0};
+    const void *output = child_call(child, poison, timed, &trial->last)
+                             ? child_read(child, task_output(trial->function->task))
+                             : NULL;
+    // Timed inputs are too large to fetch back each time. A change in one spoils the next answer.
+    bool right = output && compare_output(problem, output, poison, &difference) &&
+                 (timed || inputs_are_unchanged(child, problem, &difference));
+    if (!right) record_failure(trial, problem->shape, text_string(&difference));
+    text_free(&difference);
+    return right;
+}
+
+bool trial_case(struct trial *trial, struct shape shape, int calls) {
+    struct problem problem;
+    problem_create(&problem, trial->function, shape, trial->grading->options.seed);
+    bool right = trial_load(trial, &problem);
+    for (int call = 0; call < calls && right; call++) {
+        if (call > 0) {
+            problem_refill(&problem);
+            child_send_inputs(&trial->child, &problem);
+        }
+        compare_prepare(&problem);
+        right = trial_call(trial, &problem, false);
+    }
+    problem_free(&problem);
+    return right;
+}
+
+void trial_stop(struct trial *trial) {
+    child_stop(&trial->child);
+}

@@ -1,0 +1,31 @@
+// Calls a function in a child and checks what comes back. Every stage that runs code does so
+// through here, so that no output ever goes unchecked.
+#ifndef GRADER_STAGES_TRIAL_H
+#define GRADER_STAGES_TRIAL_H
+
+#include "grader/grading.h"
+
+struct trial {
+    struct grading *grading;
+    const struct function *function;
+    struct verdict *verdict; // where a failure is recorded
+    struct child child;
+    int calls;        // on the present buffers
+    struct call last; // the latest call
+};
+
+// Each returns false once it has recorded a failure.
+bool trial_start(struct trial *trial, struct grading *grading, int function, enum program program,
+                 struct verdict *verdict);
+bool trial_load(struct trial *trial, const struct problem *problem);
+bool trial_call(struct trial *trial, struct problem *problem, bool timed);
+
+// A whole case: `calls` calls on the same buffers, each with new contents.
+bool trial_case(struct trial *trial, struct shape shape, int calls);
+
+void trial_stop(struct trial *trial);
+
+// The line to paste that repeats one case.
+void trial_add_repeat(const struct grading *grading, struct shape shape, struct text *text);
+
+#endif

@@ -1,0 +1,96 @@
+// How a suite describes an exercise: its functions, their buffers and sizes, the right answer and
+// the limits. The grader knows nothing else about it.
+#ifndef GRADER_SUITE_H
+#define GRADER_SUITE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { MOST_BUFFERS = 4, MOST_DIMENSIONS = 3, MOST_FUNCTIONS = 8 };
+
+enum element_type { TYPE_BYTE, TYPE_INT, TYPE_FLOAT, TYPE_DOUBLE };
+
+enum buffer_role {
+    ROLE_INPUT,    // const: it must be unchanged afterwards
+    ROLE_CONSUMED, // an input that the function may overwrite
+    ROLE_OUTPUT,   // starts as garbage; a task has exactly one
+    ROLE_SCRATCH,  // starts as garbage, and is never looked at
+};
+
+// The int arguments of one call: n, or rows and cols. A list of shapes ends with a zero one.
+struct shape {
+    int size[MOST_DIMENSIONS];
+};
+
+// A vector has one row.
+struct extent {
+    size_t rows, cols;
+};
+
+// Elements from `first` up to, but not including, `end`.
+struct span {
+    size_t first, end;
+};
+
+// One case: a function at one size, with its data.
+struct problem {
+    const struct function *function;
+    struct shape shape;
+    void *data[MOST_BUFFERS]; // the inputs, and the right answer in the output's place
+    double *tolerance;        // for each element of a floating-point output, the error allowed
+    uint64_t random;          // the state for random_next
+};
+
+struct buffer {
+    const char *name;
+    enum element_type type;
+    enum buffer_role role;
+    struct extent (*extent)(const struct problem *problem);
+};
+
+// What a function must compute. It takes one pointer for each buffer, then one int for each
+// dimension.
+struct task {
+    struct buffer buffers[MOST_BUFFERS];
+    const char *dimensions[MOST_DIMENSIONS];
+    int largest_size; // of any dimension, as the contract states it
+
+    // Integer inputs are drawn from plus and minus 1 to this, which must rule out overflow.
+    int (*largest_value)(const struct problem *problem);
+
+    // Fills in the output and, for floating point, the tolerance.
+    void (*reference)(struct problem *problem);
+
+    // For a reference too slow at large sizes; otherwise NULL. Finds elements of `got` that may be
+    // wrong, and fills in the right answer for those alone. An empty span means that all is right.
+    struct span (*suspect)(struct problem *problem, const void *got);
+
+    // Arithmetic operations in one call. NULL where memory is the limit: speed is then in GB/s.
+    double (*operations)(const struct problem *problem);
+
+    const struct shape *sizes;        // awkward and small, smallest first
+    struct shape large_size;          // for the simulator's optimised build, and `technique`
+    const struct shape *gpu_sizes;    // too large for the simulator
+    const struct shape *timing_sizes; // rising; the first that outgrows the card's cache is timed
+};
+
+struct function {
+    const char *name;
+    const struct task *task;
+    int chunk; // elements for each partial sum, where the task has those
+    int points;
+    bool host_pointers; // takes host memory, and is not timed
+    bool baseline;      // slow on purpose: timed, but with no limit
+};
+
+struct exercise {
+    const char *name; // of its three folders
+    const char *file;
+    struct function functions[MOST_FUNCTIONS];
+};
+
+// A suite's whole main. Returns one of the statuses in grader/result.h.
+int grader_main(const struct exercise *exercise, int argc, char **argv);
+
+#endif

@@ -1,0 +1,24 @@
+// Chooses between the GPU and the simulator. CUDA does not survive a fork, so a separate program,
+// the probe, asks the driver for us.
+#ifndef GRADER_TOOLCHAIN_DEVICE_H
+#define GRADER_TOOLCHAIN_DEVICE_H
+
+#include "grader/toolchain/tools.h"
+
+struct device {
+    bool is_gpu;
+    char name[256];    // "NVIDIA T4", or "the simulator"
+    char why_not[256]; // why a GPU that seems to be there is not used; else empty
+    int capability;    // 75 for compute capability 7.5
+    size_t cache_bytes, free_bytes;
+    bool exclusive; // the card admits one process at a time
+};
+
+// `wanted` is "auto", "gpu" or "sim"; NULL means auto.
+bool device_choose(const struct tools *tools, const char *wanted, struct device *device,
+                   struct text *error);
+
+// True if the toolkit makes machine code for this compute capability.
+bool device_has_machine_code(const struct tools *tools, int capability);
+
+#endif

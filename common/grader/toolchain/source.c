@@ -1,0 +1,129 @@
+#include "grader/toolchain/source.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "grader/base/file.h"
+
+// Source code starts with ASCII, so without a byte-order mark the zero bytes give UTF-16 away.
+static const char *wide_encoding(const struct text *raw) {
+    const unsigned char *bytes = (const unsigned char *)text_string(raw);
+    if (raw->length < 2) return NULL;
+    if (raw->length >= 4 && memcmp(bytes, "\xff\xfe\0\0", 4) == 0) return "UTF-32LE";
+    if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1])) return "UTF-16LE";
+    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1])) return "UTF-16BE";
+    return NULL;
+}
+
+// Leaves `text` as it was if it is not valid in that encoding.
+static bool convert_to_utf8(struct text *text, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (converter == (iconv_t)-1) return false;
+    size_t in_left = text->length, out_left = 3 * text->length;
+    char *converted = allocate(out_left), *in = text->bytes, *out = converted;
+    bool valid = iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
+    iconv_close(converter);
+    if (valid) {
+        text_free(text);
+        text_add_bytes(text, converted, out - converted);
+    }
+    free(converted);
+    return valid;
+}
+
+static const struct {
+    const char *saved, *meant;
+} respellings[] = {
+    {"\r\r\n", "\n"},     {"\r\n", "\n"}, {"\r", "\n"}, {"\xef\xbb\xbf", ""}, // a byte-order mark
+    {"\xe2\x80\x8b", ""}, // a zero-width space and a no-break space, pasted from a web page
+    {"\xc2\xa0", " "},    {"\x1a", ""}, // the end-of-file mark of DOS
+};
+
+static void respell(const char *saved, struct text *source) {
+    while (*saved) {
+        size_t i = 0;
+        while (i < COUNT_OF(respellings) && !starts_with(saved, respellings[i].saved))
+            i++;
+        if (i == COUNT_OF(respellings)) {
+            text_add_bytes(source, saved++, 1);
+        } else {
+            text_add(source, "%s", respellings[i].meant);
+            saved += strlen(respellings[i].saved);
+        }
+    }
+    if (!ends_with(text_string(source), "\n")) text_add(source, "\n");
+}
+
+bool source_read(const char *path, struct text *source, struct text *error) {
+    struct text raw = {0};
+    bool usable = file_read(path, SOURCE_MOST_BYTES, &raw, error);
+    if (usable && raw.length) {
+        const char *encoding = wide_encoding(&raw);
+        if (!convert_to_utf8(&raw, encoding ? encoding : "UTF-8"))
+            convert_to_utf8(&raw, "WINDOWS-1252");
+        usable = strlen(text_string(&raw)) == raw.length && !starts_with(raw.bytes, "{\\rtf");
+        if (!usable) text_add(error, "%s is not plain text; is it the right file?", path);
+    }
+    if (usable) respell(text_string(&raw), source);
+    text_free(&raw);
+    return usable;
+}
+
+// FNV-1a, which is enough to tell one version of a file from another.
+static uint64_t hash_byte(uint64_t hash, char byte) {
+    return ((hash ? hash : 0xcbf29ce484222325u) ^ (unsigned char)byte) * 0x100000001b3u;
+}
+
+uint64_t source_hash(uint64_t hash, const char *string) {
+    for (; *string; string++)
+        hash = hash_byte(hash, *string);
+    return hash;
+}
+
+uint64_t source_fingerprint(const char *source) {
+    uint64_t hash = 0;
+    for (; *source; source++)
+        if (!isspace((unsigned char)*source)) hash = hash_byte(hash, *source);
+    return hash;
+}
+
+static bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+// True if the line holds the whole name `function`, or that of its kernel.
+static bool mentions(const char *line, const char *function) {
+    for (const char *at = strstr(line, function); at; at = strstr(at + 1, function)) {
+        const char *after = at + strlen(function);
+        if (starts_with(after, "_kernel")) after += strlen("_kernel");
+        if ((at == line || !is_name_character(at[-1])) && !is_name_character(*after)) return true;
+    }
+    return false;
+}
+
+struct todo source_first_todo(const char *source, const char *function) {
+    struct todo first = {0};
+    bool inside_function = false;
+    for (int number = 1; *source; number++) {
+        char line[256];
+        size_t length = strcspn(source, "\n");
+        snprintf(line, sizeof line, "%.*s", (int)length, source);
+        source += length + (source[length] != '\0');
+
+        // A definition starts and ends in the first column.
+        if (is_name_character(line[0]) && strchr(line, '('))
+            inside_function = mentions(line, function);
+        if (line[0] == '}') inside_function = false;
+
+        const char *comment = strstr(line, "// TODO");
+        if (!comment) continue;
+        struct todo found = {.line = number};
+        snprintf(found.words, sizeof found.words, "%s", comment + strlen("// "));
+        if (inside_function || mentions(comment, function)) return found;
+        if (!first.line) first = found;
+    }
+    return first;
+}

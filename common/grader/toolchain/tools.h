@@ -1,0 +1,18 @@
+// Where the project, its built programs and the CUDA toolkit are. Set-up writes the toolkit's part
+// to build/tools.conf; the rest follows from where the running program lies.
+#ifndef GRADER_TOOLCHAIN_TOOLS_H
+#define GRADER_TOOLCHAIN_TOOLS_H
+
+#include "grader/base/file.h"
+
+struct tools {
+    struct path root;     // the folder that holds exercises/ and common/
+    struct path programs; // build/, or build/sanitized/
+    struct path nvcc, host_cxx, cuda_runtime;
+    char cuda_release[16]; // such as "13.0"
+    char cuda_cards[512];  // such as "sm_75 sm_80 ": what nvcc makes machine code for
+};
+
+bool tools_find(struct tools *tools, struct text *error);
+
+#endif

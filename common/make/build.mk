@@ -1,0 +1,67 @@
+# Builds the simulator, the grader, the suites and the tests. Sources are found by wildcard, so a
+# new file or exercise edits no list.
+#
+#   STRICT=1     warnings are errors. Off by default: a newer compiler must not stop a student.
+#   SANITIZE=1   a second copy of everything, with AddressSanitizer and UBSan, in build/sanitized.
+
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+include build/tools.conf
+-include common/make/sim.mk
+
+INTO := build$(if $(SANITIZE),/sanitized)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(STRICT),-Werror)
+PREPROCESS := -std=c11 -D_GNU_SOURCE -Icommon -Itests -isystem "$(CUDA_INCLUDE)" $(CHECK_CFLAGS)
+COMPILE = $(CC) $(PREPROCESS) -O2 -g $(WARNINGS) $(SANITIZERS) $(EXTRA) -MMD -MP
+LINK = $(CC) $(SANITIZERS) -o $@ $(filter %.o %.a,$^)
+SYSTEM_LIBS := -lm -lpthread -ldl -lrt
+
+objects = $(patsubst %.c,$(INTO)/objects/%.o,$(wildcard $1))
+SIM := $(call objects,common/sim/*.c common/sim/*/*.c)
+GRADER := $(call objects,$(addprefix common/grader/,*.c base/*.c toolchain/*.c stages/*.c))
+RUNNER := $(call objects,common/grader/runner/*.c)
+COURSE := $(call objects,common/course/*.c)
+SUITE_PARTS := $(call objects,tests/exercises/*.c)
+SUPPORT := $(call objects,tests/support/*.c)
+SUITES := $(patsubst tests/exercises/%/suite.c,$(INTO)/suites/%,$(wildcard tests/exercises/*/suite.c))
+TESTS := $(patsubst %.c,$(INTO)/%,$(wildcard tests/*/*_test.c))
+
+.PHONY: programs tests preprocessor-flags
+programs: $(INTO)/libsim.a $(INTO)/cuda-ladder $(INTO)/gpu-probe $(RUNNER) $(SUITES)
+tests: $(TESTS)
+
+# For clang-tidy, which must see the code as the compiler does.
+preprocessor-flags:
+	@printf '%s\n' $(PREPROCESS)
+
+$(SIM): EXTRA := $(SIM_CFLAGS)
+$(GRADER): EXTRA := $(if $(SANITIZE),-DSANITIZED_BUILD)
+
+$(INTO)/objects/%.o: %.c build/tools.conf
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(INTO)/libsim.a: $(SIM)
+$(INTO)/libgrader.a: $(GRADER)
+$(INTO)/libsim.a $(INTO)/libgrader.a:
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(INTO)/cuda-ladder: $(COURSE) $(INTO)/libgrader.a
+	$(LINK) $(SYSTEM_LIBS)
+
+$(INTO)/gpu-probe: $(call objects,common/grader/probe/*.c)
+	$(LINK) "$(CUDA_RUNTIME)" -lstdc++ $(SYSTEM_LIBS)
+
+$(INTO)/suites/%: $(INTO)/objects/tests/exercises/%/suite.o $(SUITE_PARTS) $(INTO)/libgrader.a
+	@mkdir -p $(@D)
+	$(LINK) $(CHECK_LIBS) $(SYSTEM_LIBS)
+
+$(INTO)/tests/%: $(INTO)/objects/tests/%.o $(SUPPORT) $(INTO)/libgrader.a $(INTO)/libsim.a
+	@mkdir -p $(@D)
+	$(LINK) $(CHECK_LIBS) $(SYSTEM_LIBS)
+
+-include $(shell find $(INTO)/objects -name '*.d' 2>/dev/null)

@@ -1,0 +1,18 @@
+# The linters, over all code, tests included. `make lint FILES="a.c b.cu"` checks only those files.
+
+FILES := $(shell find common exercises solutions tests docs .ci -type f 2>/dev/null)
+FORMATTED := $(filter %.c %.h %.cu %.cuh %.cpp,$(FILES))
+SCRIPTS := $(filter %.sh .ci/run,$(FILES))
+
+.PHONY: format
+
+lint: tools
+	@$(if $(FORMATTED),clang-format --dry-run --Werror $(FORMATTED))
+	@$(if $(SCRIPTS),shellcheck $(SCRIPTS))
+	@$(BUILD_MAKE) preprocessor-flags >build/compile_flags
+	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -n 4 -P "$$(nproc)" \
+	    sh common/make/tidy.sh
+	@echo "The linters found nothing."
+
+format:
+	@clang-format -i $(FORMATTED)

@@ -1,0 +1,34 @@
+# The project's own tests. Each tests/AREA/NAME_test.c is a Check program; one named
+# NAME_slow_test.c runs only in `make test-all`.
+
+ALL_TESTS := $(patsubst %.c,%,$(wildcard tests/*/*_test.c))
+SLOW_TESTS := $(filter %_slow_test,$(ALL_TESTS))
+QUICK_TESTS := $(filter-out $(SLOW_TESTS),$(ALL_TESTS))
+SANITIZED_TESTS := $(filter tests/sim/% tests/grader/%,$(QUICK_TESTS))
+
+# $(call run_tests,FOLDER,TESTS,BUILD FLAGS)
+define run_tests
+@$(BUILD_MAKE) $3 programs $(addprefix $1/,$2)
+@sh common/make/run-tests.sh $(addprefix $1/,$2)
+endef
+
+.PHONY: test-slow test-sanitized
+
+test: tools
+	$(call run_tests,build,$(QUICK_TESTS))
+
+test-slow: tools
+	$(call run_tests,build,$(SLOW_TESTS))
+
+test-sanitized: tools
+	$(call run_tests,build/sanitized,$(SANITIZED_TESTS),SANITIZE=1)
+
+test-all: test test-slow test-sanitized
+
+# One area's quick tests, such as `make test-sim`.
+test-%: tools
+	$(call run_tests,build,$(filter tests/$*/%,$(QUICK_TESTS)))
+
+# One file of the build, such as `make build/libsim.a`.
+build/%: tools
+	@$(BUILD_MAKE) $@

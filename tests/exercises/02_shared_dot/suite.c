@@ -1,0 +1,36 @@
+#include "exercises/vectors.h"
+
+static int largest_value(const struct problem *problem) {
+    return largest_factor(problem->function->chunk);
+}
+
+static void add_up_products(struct problem *problem) {
+    const int *a = problem->data[0], *b = problem->data[1];
+    int *partial = problem->data[2];
+    int n = problem->shape.size[0], chunk = problem->function->chunk;
+    for (int first = 0; first < n; first += chunk) {
+        int sum = 0;
+        for (int i = first; i < n && i < first + chunk; i++)
+            sum += a[i] * b[i];
+        partial[first / chunk] = sum;
+    }
+}
+
+static const struct task task = {
+    .buffers = {{"a", TYPE_INT, ROLE_INPUT, extent_n},
+                {"b", TYPE_INT, ROLE_INPUT, extent_n},
+                {"partial", TYPE_INT, ROLE_OUTPUT, extent_chunks}},
+    .largest_value = largest_value,
+    .reference = add_up_products,
+    VECTOR_SIZES,
+};
+
+static const struct exercise exercise = {
+    .name = "02_shared_dot",
+    .file = "shared_dot.cu",
+    .functions = {{"shared_dot", &task, .chunk = 256, .points = 10}},
+};
+
+int main(int argc, char **argv) {
+    return grader_main(&exercise, argc, argv);
+}

@@ -1,0 +1,37 @@
+#include <float.h>
+#include <math.h>
+
+#include "exercises/vectors.h"
+
+// In any order, a sum of n rounded products is within gamma * sum |x[i] * y[i]| of the true one,
+// where gamma = n u / (1 - n u) and u = 2^-53. This sum may err as much as the student's.
+static void add_up_products(struct problem *problem) {
+    const double *x = problem->data[0], *y = problem->data[1];
+    int n = problem->shape.size[0];
+    double sum = 0, magnitude = 0;
+    for (int i = 0; i < n; i++) {
+        sum += x[i] * y[i];
+        magnitude += fabs(x[i] * y[i]);
+    }
+    double nu = n * (DBL_EPSILON / 2);
+    *(double *)problem->data[2] = sum;
+    problem->tolerance[0] = 2 * nu / (1 - nu) * magnitude;
+}
+
+static const struct task task = {
+    .buffers = {{"x", TYPE_DOUBLE, ROLE_INPUT, extent_n},
+                {"y", TYPE_DOUBLE, ROLE_INPUT, extent_n},
+                {"result", TYPE_DOUBLE, ROLE_OUTPUT, extent_one}},
+    .reference = add_up_products,
+    VECTOR_SIZES,
+};
+
+static const struct exercise exercise = {
+    .name = "04_ddot_epcc",
+    .file = "ddot.cu",
+    .functions = {{"ddot", &task, .points = 10}},
+};
+
+int main(int argc, char **argv) {
+    return grader_main(&exercise, argc, argv);
+}
