@@ -35,6 +35,7 @@ programs: tools
 	                                $(BUILD_MAKE) programs >&2; }
 
 include common/make/tests.mk
+include common/make/bench.mk
 include common/make/lint.mk
 
 clean:

@@ -66,7 +66,7 @@ int command_check(const struct course *course, char **words, struct text *error)
         tsv |= strcmp(*word, "--format=tsv") == 0;
     if (tsv) report_tsv_header();
 
-    int statuses[MOST_EXERCISES], overall = EXIT_PASSED;
+    int statuses[MOST_EXERCISES] = {0}, overall = EXIT_PASSED;
     for (int i = 0; i < course->count; i++) {
         const struct rung *rung = &course->rungs[i];
         statuses[i] = -1;

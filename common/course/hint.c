@@ -18,6 +18,7 @@ static int count_hints(const char *hints) {
 // The earlier hints are shown again, since a later one builds on them.
 static void print_hints(const char *hints, int shown, int count, const struct rung *rung) {
     const char *start = strstr(hints, HEADING), *end = start;
+    if (!start) return;
     for (int i = 0; i < shown && end; i++)
         end = strstr(end + 1, HEADING);
     printf("%.*s\n", end ? (int)(end - start - 1) : (int)strlen(start + 1), start + 1);

@@ -24,18 +24,18 @@ SIM := $(call objects,common/sim/*.c common/sim/*/*.c)
 GRADER := $(call objects,$(addprefix common/grader/,*.c base/*.c toolchain/*.c stages/*.c))
 RUNNER := $(call objects,common/grader/runner/*.c)
 COURSE := $(call objects,common/course/*.c)
-SUITE_PARTS := $(call objects,tests/exercises/*.c)
+SUITE_PARTS := $(filter-out %_test.o,$(call objects,tests/exercises/*.c))
 SUPPORT := $(call objects,tests/support/*.c)
 SUITES := $(patsubst tests/exercises/%/suite.c,$(INTO)/suites/%,$(wildcard tests/exercises/*/suite.c))
 TESTS := $(patsubst %.c,$(INTO)/%,$(wildcard tests/*/*_test.c))
 
-.PHONY: programs tests preprocessor-flags
+.PHONY: programs tests
 programs: $(INTO)/libsim.a $(INTO)/cuda-ladder $(INTO)/gpu-probe $(RUNNER) $(SUITES)
 tests: $(TESTS)
 
-# For clang-tidy, which must see the code as the compiler does.
-preprocessor-flags:
-	@printf '%s\n' $(PREPROCESS)
+# clang-tidy must see the code as the compiler does. It is chatty even when all is well.
+tidy/%:
+	report=$$(clang-tidy --quiet $* -- $(PREPROCESS) 2>&1) || { echo "$$report"; exit 1; }
 
 $(SIM): EXTRA := $(SIM_CFLAGS)
 $(GRADER): EXTRA := $(if $(SANITIZE),-DSANITIZED_BUILD)
@@ -60,7 +60,8 @@ $(INTO)/suites/%: $(INTO)/objects/tests/exercises/%/suite.o $(SUITE_PARTS) $(INT
 	@mkdir -p $(@D)
 	$(LINK) $(CHECK_LIBS) $(SYSTEM_LIBS)
 
-$(INTO)/tests/%: $(INTO)/objects/tests/%.o $(SUPPORT) $(INTO)/libgrader.a $(INTO)/libsim.a
+$(INTO)/tests/%: $(INTO)/objects/tests/%.o $(SUPPORT) $(SUITE_PARTS) $(INTO)/libgrader.a \
+                 $(INTO)/libsim.a
 	@mkdir -p $(@D)
 	$(LINK) $(CHECK_LIBS) $(SYSTEM_LIBS)
 

@@ -2,6 +2,7 @@
 
 FILES := $(shell find common exercises solutions tests docs .ci -type f 2>/dev/null)
 FORMATTED := $(filter %.c %.h %.cu %.cuh %.cpp,$(FILES))
+TIDIED := $(filter %.c,$(FILES))
 SCRIPTS := $(filter %.sh .ci/run,$(FILES))
 
 .PHONY: format
@@ -9,9 +10,7 @@ SCRIPTS := $(filter %.sh .ci/run,$(FILES))
 lint: tools
 	@$(if $(FORMATTED),clang-format --dry-run --Werror $(FORMATTED))
 	@$(if $(SCRIPTS),shellcheck $(SCRIPTS))
-	@$(BUILD_MAKE) preprocessor-flags >build/compile_flags
-	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -n 4 -P "$$(nproc)" \
-	    sh common/make/tidy.sh
+	@$(if $(TIDIED),$(BUILD_MAKE) -k $(addprefix tidy/,$(TIDIED)))
 	@echo "The linters found nothing."
 
 format:

@@ -47,6 +47,16 @@ struct outcome run_command(const char *const *words) {
     return run_command_with_input(words, NULL);
 }
 
+bool is_installed(const char *program) {
+    struct command command = {0};
+    struct process process;
+    command_add_all(&command, WORDS(program, "--version"));
+    bool installed = process_run(&process, &command, 60);
+    process_free(&process);
+    command_free(&command);
+    return installed;
+}
+
 struct outcome run_ladder(const char *const *words) {
     struct tools tools;
     struct text error = {0};

@@ -22,6 +22,9 @@ struct outcome {
 struct outcome run_command(const char *const *words);
 struct outcome run_command_with_input(const char *const *words, const char *input_file);
 
+// May be called outside a test.
+bool is_installed(const char *program);
+
 // Runs cuda-ladder: the sanitized one, if this test is sanitized too.
 struct outcome run_ladder(const char *const *words);
 

@@ -64,6 +64,7 @@ static void invoke(const struct runner *runner) {
 }
 
 static cudaError_t call(const struct runner *runner, bool timed, struct reply *reply) {
+    if (!runner->function) return cudaErrorSymbolNotFound;
     backend_before_call(timed);
     invoke(runner);
     cudaError_t unchecked = cudaGetLastError();

@@ -1,0 +1,81 @@
+// Grades every program under right/ and wrong/. A wrong one states its own verdict at its top:
+//
+//     // stage: output                  the first stage that must fail
+//     // says: was never written        a piece of the message; may be repeated
+//     // function: reduce_interleaved   where the exercise has several
+#include "grader/result.h"
+#include "support/support.h"
+
+static glob_t right, wrong;
+
+static struct outcome grade(const char *file) {
+    struct path exercise = path_parent(path_parent(file).name),
+                source = path_of("--source=%s", file);
+    return run_ladder(WORDS("grade", strrchr(exercise.name, '/') + 1, source.name, "--format=tsv"));
+}
+
+// The rest of the next line that starts with `key`, moving `cursor` past it. Empty if none is left.
+static struct path next_statement(const char **cursor, const char *key) {
+    const char *found = strstr(*cursor, key);
+    if (!found) return path_of("%s", "");
+    *cursor = found + strlen(key);
+    return path_of("%.*s", (int)strcspn(*cursor, "\n"), *cursor);
+}
+
+START_TEST(a_right_program_passes) {
+    struct outcome outcome = grade(right.gl_pathv[_i]);
+    ck_assert_msg(outcome.status == 0, "%s:\n%.3000s", right.gl_pathv[_i], outcome.both);
+}
+END_TEST
+
+START_TEST(a_wrong_program_fails_as_it_states) {
+    const char *file = wrong.gl_pathv[_i], *text = file_contents(file), *cursor = text;
+    struct path stage = next_statement(&cursor, "// stage: ");
+    cursor = text;
+    struct path function = next_statement(&cursor, "// function: ");
+    struct outcome outcome = grade(file);
+
+    int first_failed = 0;
+    while (first_failed < STAGE_COUNT &&
+           !strstr(outcome.output,
+                   path_of("%s\t%s\tFAIL\t", function.name, stage_names[first_failed]).name))
+        first_failed++;
+    ck_assert_msg(outcome.status == 1 && first_failed < STAGE_COUNT &&
+                      strcmp(stage_names[first_failed], stage.name) == 0,
+                  "%s must first fail %s:\n%.3000s", file, stage.name, outcome.both);
+
+    cursor = text;
+    struct path gist = next_statement(&cursor, "// says: ");
+    ck_assert_msg(gist.name[0], "%s does not state its message", file);
+    for (; gist.name[0]; gist = next_statement(&cursor, "// says: "))
+        ck_assert_msg(strstr(outcome.both, gist.name), "%s must say \"%s\":\n%.3000s", file,
+                      gist.name, outcome.both);
+}
+END_TEST
+
+START_TEST(every_exercise_has_enough_of_both) {
+    glob_t suites = file_glob("tests/exercises", "*/suite.c");
+    ck_assert_uint_gt(suites.gl_pathc, 0);
+    for (size_t i = 0; i < suites.gl_pathc; i++) {
+        struct path folder = path_parent(suites.gl_pathv[i]);
+        glob_t wrongs = file_glob(folder.name, "wrong/*.cu"),
+               rights = file_glob(folder.name, "right/*.cu");
+        ck_assert_msg(wrongs.gl_pathc >= 4 && rights.gl_pathc >= 2, "%s has too few", folder.name);
+        globfree(&wrongs);
+        globfree(&rights);
+    }
+    globfree(&suites);
+}
+END_TEST
+
+int main(void) {
+    right = file_glob("tests/exercises", "*/right/*.cu");
+    wrong = file_glob("tests/exercises", "*/wrong/*.cu");
+    Suite *suite = suite_create("right and wrong attempts");
+    tcase_add_loop_test(new_test_case(suite, "right"), a_right_program_passes, 0,
+                        (int)right.gl_pathc);
+    TCase *tests = new_test_case(suite, "wrong");
+    tcase_add_loop_test(tests, a_wrong_program_fails_as_it_states, 0, (int)wrong.gl_pathc);
+    tcase_add_test(tests, every_exercise_has_enough_of_both);
+    return run_suite(suite);
+}

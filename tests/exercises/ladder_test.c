@@ -1,0 +1,61 @@
+// Every solution passes, and every skeleton fails with a pointer to its first TODO. The skeletons
+// are the pristine copies, so this holds whatever a student has edited.
+#include "support/support.h"
+
+static glob_t skeletons;
+
+static struct path exercise_of(int index) {
+    return path_of("%s", strrchr(path_parent(skeletons.gl_pathv[index]).name, '/') + 1);
+}
+
+// The program that the last grading built from the file's own main.
+static struct outcome run_own_main(const char *kind, const char *exercise) {
+    struct path program = path_of("build/%s%.2s", kind, exercise);
+    return run_command(WORDS(program.name));
+}
+
+START_TEST(the_solution_passes_and_its_main_agrees) {
+    struct path exercise = exercise_of(_i);
+    struct outcome graded = run_ladder(WORDS("grade", exercise.name, "--solution"));
+    assert_status(graded, 0);
+    assert_contains(graded.output, "PASS output");
+    assert_contains(graded.output, "PASS safety");
+    assert_contains(graded.output, "PASS technique");
+    assert_lacks(graded.errors, "warning");
+
+    struct outcome ran = run_own_main("sol", exercise.name);
+    assert_status(ran, 0);
+    if (starts_with(exercise.name, "01_")) assert_contains(ran.output, "357389824");
+}
+END_TEST
+
+START_TEST(the_skeleton_builds_and_fails_at_its_first_todo) {
+    struct path exercise = exercise_of(_i), source = path_of("--source=%s", skeletons.gl_pathv[_i]);
+    struct outcome graded = run_ladder(WORDS("grade", exercise.name, source.name));
+    assert_status(graded, 1);
+    assert_contains(graded.output, "PASS build");
+    assert_contains(graded.output, ": TODO 1: ");
+    assert_lacks(graded.errors, "warning");
+}
+END_TEST
+
+START_TEST(the_exercise_has_all_its_pages) {
+    struct path exercise = exercise_of(_i);
+    const char *lesson = file_contents(path_of("exercises/%s/README.md", exercise.name).name);
+    const char *hints = file_contents(path_of("exercises/%s/hints.md", exercise.name).name);
+    assert_contains(lesson, "## What is graded");
+    assert_contains(hints, "## Hint 3");
+    ck_assert(file_exists(path_of("solutions/%s/README.md", exercise.name).name));
+}
+END_TEST
+
+int main(void) {
+    skeletons = file_glob("tests/exercises", "*/skeleton.cu");
+    int count = (int)skeletons.gl_pathc;
+    Suite *suite = suite_create("the ladder");
+    TCase *tests = new_test_case(suite, "exercises");
+    tcase_add_loop_test(tests, the_solution_passes_and_its_main_agrees, 0, count);
+    tcase_add_loop_test(tests, the_skeleton_builds_and_fails_at_its_first_todo, 0, count);
+    tcase_add_loop_test(tests, the_exercise_has_all_its_pages, 0, count);
+    return run_suite(suite);
+}
