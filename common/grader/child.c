@@ -9,6 +9,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "grader/card_lock.h"
+
 enum { MOST_PRINTED_BYTES = 1500, MOST_FINDINGS_SHOWN = 5 };
 
 // Room for the largest buffer of any contract. Only the pages that are used cost memory.
@@ -41,8 +43,8 @@ static int open_window(struct child *child) {
     return file;
 }
 
-bool child_start(struct child *child, const char *program, bool on_gpu) {
-    *child = (struct child){.on_gpu = on_gpu, .channel = -1};
+bool child_start(struct child *child, const char *program, const char *card) {
+    *child = (struct child){.on_gpu = card != NULL, .card_lock = card ? card_lock_open(card) : 0};
     int ends[2], window = open_window(child);
     if (child->window && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0) {
         struct command command = {0};
@@ -123,8 +125,15 @@ static bool await_reply(struct child *child, double seconds, struct reply *reply
 
 static bool ask(struct child *child, const struct request *request, struct reply *reply) {
     if (child->state != CHILD_WELL) return false;
-    if (send(child->channel, request, sizeof *request, MSG_NOSIGNAL) < 0) return explain_end(child);
-    return await_reply(child, request->kind == REQUEST_CALL ? CALL_SECONDS : SET_UP_SECONDS, reply);
+    card_lock_take(child->card_lock);
+    double seconds = request->kind == REQUEST_CALL ? CALL_SECONDS : SET_UP_SECONDS;
+    double start = seconds_now();
+    bool done = send(child->channel, request, sizeof *request, MSG_NOSIGNAL) < 0
+                    ? explain_end(child)
+                    : await_reply(child, seconds, reply);
+    child->reply_seconds = seconds_now() - start;
+    card_lock_release(child->card_lock);
+    return done;
 }
 
 static bool tell(struct child *child, const struct request *request) {
@@ -187,15 +196,13 @@ bool child_send_element(struct child *child, const struct problem *problem, int 
 }
 
 bool child_call(struct child *child, unsigned char poison, bool timed, struct call *call) {
-    if (!tell(child, &(struct request){.kind = REQUEST_ARM, .poison = poison, .timed = timed}))
-        return false;
+    if (!tell(child, &(struct request){.kind = REQUEST_ARM, .poison = poison})) return false;
     text_free(&child->process.output);
     child->process.output_was_cut = false;
 
     struct reply reply = {0};
-    double start = seconds_now();
     if (!ask(child, &(struct request){.kind = REQUEST_CALL, .timed = timed}, &reply)) return false;
-    *call = (struct call){reply.milliseconds, 1000 * (seconds_now() - start), reply.work};
+    *call = (struct call){reply.milliseconds, 1000 * child->reply_seconds, reply.work};
     return true;
 }
 
@@ -217,6 +224,7 @@ void child_add_printed(const struct child *child, struct text *text) {
 
 void child_stop(struct child *child) {
     if (child->channel > 0) close(child->channel);
+    if (child->card_lock > 0) close(child->card_lock);
     process_free(&child->process);
     if (child->window) munmap(child->window, WINDOW_BYTES);
     text_free(&child->trouble);

@@ -16,7 +16,8 @@ enum child_state {
 struct child {
     struct process process;
     bool on_gpu;
-    int channel;
+    int channel, card_lock;
+    double reply_seconds; // that the latest request took
     char *window;
 
     enum child_state state;
@@ -34,7 +35,7 @@ struct call {
 };
 
 // Each of these returns false, or NULL, once the child is no longer well.
-bool child_start(struct child *child, const char *program, bool on_gpu);
+bool child_start(struct child *child, const char *program, const char *card); // NULL: simulated
 bool child_prepare(struct child *child, const struct problem *problem);
 bool child_send_inputs(struct child *child, const struct problem *problem);
 bool child_send_element(struct child *child, const struct problem *problem, int buffer,

@@ -173,6 +173,8 @@ int grader_main(const struct exercise *exercise, int argc, char **argv) {
     int status = begin(exercise, argc, argv, &error) ? grade() : EXIT_CANNOT_GRADE;
     if (error.length) fprintf(stderr, "cuda-ladder: %s\n", text_string(&error));
     text_free(&error);
+    for (int program = 0; program < PROGRAM_COUNT; program++)
+        child_stop(&grading.idle[program]);
     text_free(&grading.unsupported);
     result_free(&grading.result);
     toolchain_close(&grading.toolchain);

@@ -18,6 +18,9 @@ struct grading {
     struct path programs[PROGRAM_COUNT]; // empty where there is none
     struct text unsupported;             // why the simulator's programs could not be linked
 
+    // Starting CUDA is slow, so a runner on the GPU waits here between stages and functions.
+    struct child idle[PROGRAM_COUNT];
+
     struct sim_work work[MOST_FUNCTIONS]; // at the task's large size
     struct result result;
 };

@@ -11,7 +11,7 @@ const struct shape vector_sizes[] = {{{1}},    {{2}},    {{33}},   {{255}},   {{
 const struct shape vector_gpu_sizes[] = {{{(1 << 24) + 4321}}, {{0}}};
 
 const struct shape vector_timing_sizes[] = {{{1 << 16}}, {{1 << 19}}, {{1 << 22}}, {{1 << 24}},
-                                            {{1 << 26}}, {{1 << 27}}, {{0}}};
+                                            {{1 << 25}}, {{1 << 26}}, {{1 << 27}}, {{0}}};
 
 struct extent extent_n(const struct problem *problem) {
     return (struct extent){1, problem->shape.size[0]};

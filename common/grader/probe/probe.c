@@ -23,7 +23,8 @@ int main(void) {
         printf("%s\n", cudaGetErrorString(status));
         return PROBE_UNUSABLE;
     }
-    printf("%d %d %zu %d %s\n", 10 * card.major + card.minor, card.l2CacheSize, free_bytes,
-           mode != cudaComputeModeDefault, card.name);
+    printf("%d %d %zu %d %x-%x-%x %s\n", 10 * card.major + card.minor, card.l2CacheSize, free_bytes,
+           mode != cudaComputeModeDefault, card.pciDomainID, card.pciBusID, card.pciDeviceID,
+           card.name);
     return PROBE_WORKS;
 }

@@ -15,8 +15,8 @@ void backend_adopt(void *device, const struct buffer_layout *buffer);
 cudaError_t backend_poison(void *device, unsigned char poison, size_t bytes);
 cudaError_t backend_read(void *host, const void *device, size_t bytes);
 
-cudaError_t backend_empty_cache(void);
-void backend_before_call(bool timed);
+// Before a timed call, empties the cache and starts the clock.
+cudaError_t backend_before_call(bool timed);
 
 // Waits for all the work that the call started.
 cudaError_t backend_after_call(bool timed, struct reply *reply);

@@ -44,7 +44,6 @@ static cudaError_t arm(struct runner *runner, const struct request *request) {
     cudaError_t status = cudaSuccess;
     for (int i = 0; i < runner->layout.buffer_count && !status; i++)
         status = runner_buffer_arm(&runner->buffers[i], request->poison);
-    if (!status && request->timed) status = backend_empty_cache();
     return status ? status : cudaDeviceSynchronize();
 }
 
@@ -65,10 +64,11 @@ static void invoke(const struct runner *runner) {
 
 static cudaError_t call(const struct runner *runner, bool timed, struct reply *reply) {
     if (!runner->function) return cudaErrorSymbolNotFound;
-    backend_before_call(timed);
+    cudaError_t status = backend_before_call(timed);
+    if (status) return status;
     invoke(runner);
     cudaError_t unchecked = cudaGetLastError();
-    cudaError_t status = backend_after_call(timed, reply);
+    status = backend_after_call(timed, reply);
     return unchecked ? unchecked : status;
 }
 
@@ -112,6 +112,9 @@ int __wrap_main(void) {
     struct runner runner = {
         .window = mmap(NULL, window.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, RUNNER_WINDOW, 0)};
     if (runner.window == MAP_FAILED) return EXIT_FAILURE;
+
+    // Starts CUDA now, while the grader is making the inputs. A failure shows again later.
+    cudaFree(NULL);
 
     struct request request;
     while (recv(RUNNER_CHANNEL, &request, sizeof request, 0) == sizeof request) {

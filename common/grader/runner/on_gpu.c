@@ -55,7 +55,7 @@ static cudaError_t stop_timer(float *until_stop, float *until_drained) {
 
 // Reading leaves the cache full of clean lines. Writing would leave dirty ones, and the timed
 // kernel would pay for storing them. The same run shows what the trip to the host costs.
-cudaError_t backend_empty_cache(void) {
+static cudaError_t empty_cache(void) {
     float until_stop = 0, until_drained = 0;
     cudaError_t status = timer.filler ? cudaSuccess : create_timer();
     if (!status) status = cudaEventRecord(timer.start, 0);
@@ -65,9 +65,11 @@ cudaError_t backend_empty_cache(void) {
     return status;
 }
 
-void backend_before_call(bool timed) {
-    // An error here shows again in stop_timer.
-    if (timed) cudaEventRecord(timer.start, 0);
+// With no pause between the two: a process that has just woken is slow to launch a kernel.
+cudaError_t backend_before_call(bool timed) {
+    if (!timed) return cudaSuccess;
+    cudaError_t status = empty_cache();
+    return status ? status : cudaEventRecord(timer.start, 0);
 }
 
 cudaError_t backend_after_call(bool timed, struct reply *reply) {
@@ -80,10 +82,5 @@ cudaError_t backend_after_call(bool timed, struct reply *reply) {
     return status;
 }
 
-void backend_finish(void) {
-    if (!timer.filler) return;
-    cudaFree(timer.filler);
-    cudaEventDestroy(timer.start);
-    cudaEventDestroy(timer.stop);
-    cudaEventDestroy(timer.drained);
-}
+// The timer stays for the next case, and goes with the process.
+void backend_finish(void) {}

@@ -32,13 +32,10 @@ cudaError_t backend_read(void *host, const void *device, size_t bytes) {
     return cudaSuccess;
 }
 
-cudaError_t backend_empty_cache(void) {
-    return cudaSuccess;
-}
-
-void backend_before_call(bool timed) {
+cudaError_t backend_before_call(bool timed) {
     (void)timed;
     sim_take_work();
+    return cudaSuccess;
 }
 
 cudaError_t backend_after_call(bool timed, struct reply *reply) {

@@ -12,7 +12,7 @@ enum { RUNNER_CHANNEL = 3, RUNNER_WINDOW = 4 }; // file descriptors
 enum request_kind {
     REQUEST_PREPARE, // free the last case's buffers, and allocate this one's
     REQUEST_WRITE,   // from the window into part of an input
-    REQUEST_ARM,     // restore inputs, poison outputs and, before a timed call, empty the cache
+    REQUEST_ARM,     // restore the inputs that may be overwritten, and poison the outputs
     REQUEST_CALL,
     REQUEST_READ,   // from a buffer into the window, checking its guard bands
     REQUEST_FINISH, // free everything, and look for leaks
@@ -37,7 +37,7 @@ struct request {
     int buffer;                // WRITE, READ
     size_t offset, bytes;      // WRITE
     unsigned char poison;      // ARM
-    bool timed;                // ARM, CALL
+    bool timed;                // CALL
 };
 
 enum reply_kind {

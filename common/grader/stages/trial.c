@@ -46,13 +46,20 @@ bool trial_start(struct trial *trial, struct grading *grading, int function, enu
                  struct verdict *verdict) {
     *trial = (struct trial){.grading = grading,
                             .function = &grading->exercise->functions[function],
+                            .program = program,
                             .verdict = verdict};
     bool on_gpu = program == PROGRAM_GPU || program == PROGRAM_SOLUTION;
     if (on_gpu)
         grading->result.gpu = grading->toolchain.device.name;
     else
         grading->result.simulated = true;
-    return child_start(&trial->child, grading->programs[program].name, on_gpu) ||
+    if (grading->idle[program].process.id) {
+        trial->child = grading->idle[program];
+        grading->idle[program] = (struct child){0};
+        return true;
+    }
+    return child_start(&trial->child, grading->programs[program].name,
+                       on_gpu ? grading->toolchain.device.address : NULL) ||
            record_failure(trial, (struct shape){{0}}, "");
 }
 
@@ -105,5 +112,11 @@ bool trial_case(struct trial *trial, struct shape shape, int calls) {
 }
 
 void trial_stop(struct trial *trial) {
-    child_stop(&trial->child);
+    // A function that manages the device by itself may have reset it.
+    bool reusable = trial->child.on_gpu && !trial->function->host_pointers &&
+                    trial->verdict->status != STATUS_FAIL && child_finish(&trial->child);
+    if (reusable)
+        trial->grading->idle[trial->program] = trial->child;
+    else
+        child_stop(&trial->child);
 }

@@ -8,6 +8,7 @@
 struct trial {
     struct grading *grading;
     const struct function *function;
+    enum program program;
     struct verdict *verdict; // where a failure is recorded
     struct child child;
     int calls;        // on the present buffers

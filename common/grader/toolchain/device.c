@@ -20,6 +20,9 @@ static void read_answer(const char *answer, struct device *device) {
     device->free_bytes = strtoull(next, &next, 10);
     device->exclusive = strtol(next, &next, 10) != 0;
     next += strspn(next, " ");
+    snprintf(device->address, sizeof device->address, "%.*s", (int)strcspn(next, " "), next);
+    next += strcspn(next, " ");
+    next += strspn(next, " ");
     snprintf(device->name, sizeof device->name, "%.*s", (int)strcspn(next, "\n"), next);
 }
 

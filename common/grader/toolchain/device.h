@@ -9,6 +9,7 @@ struct device {
     bool is_gpu;
     char name[256];    // "NVIDIA T4", or "the simulator"
     char why_not[256]; // why a GPU that seems to be there is not used; else empty
+    char address[32];  // on the PCI bus, which tells one card from another
     int capability;    // 75 for compute capability 7.5
     size_t cache_bytes, free_bytes;
     bool exclusive; // the card admits one process at a time

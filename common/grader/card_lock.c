@@ -1,0 +1,34 @@
+#include "grader/card_lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "grader/base/file.h"
+#include "grader/base/process.h"
+
+// Longer than any request. Whoever holds the lock past this has been suspended.
+static const double PATIENCE_SECONDS = 15;
+
+// In /tmp and readable by all, since the students of a lab may share a card.
+int card_lock_open(const char *card_address) {
+    struct path path = path_of("/tmp/cuda-ladder-card-%s.lock", card_address);
+    int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    int lock = open(path.name, flags | O_CREAT | O_EXCL, 0444);
+    if (lock < 0) return open(path.name, flags);
+    fchmod(lock, 0444);
+    return lock;
+}
+
+void card_lock_take(int lock) {
+    double deadline = seconds_now() + PATIENCE_SECONDS;
+    while (lock > 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+           seconds_now() < deadline)
+        usleep(200);
+}
+
+void card_lock_release(int lock) {
+    if (lock > 0) flock(lock, LOCK_UN);
+}
