@@ -1,0 +1,3 @@
+# The simulator's loops over 32 lanes need the vectoriser. Its arithmetic must round exactly as the
+# PTX says, so the compiler may neither fuse operations nor assume one rounding mode.
+SIM_CFLAGS := -O3 -ffp-contract=off -frounding-math -fno-math-errno

@@ -1,0 +1,86 @@
+#include "sim/checks/naming.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const descriptions[] = {
+    [SIM_DEVICE] = "a device buffer",      [SIM_MANAGED] = "a managed buffer",
+    [SIM_PINNED] = "a pinned buffer",      [SIM_REGISTERED] = "a registered host buffer",
+    [SIM_HEAP] = "a buffer from malloc()", [SIM_VARIABLE] = "a string or table",
+    [SIM_CONSTANT] = "a constant",         [SIM_SHARED] = "a shared array",
+    [SIM_LOCAL] = "its local memory",      [SIM_ARGUMENTS] = "the kernel's arguments",
+};
+
+// Finds "d_a" in a line such as "cudaMalloc((void **)&d_a, bytes);".
+static struct sim_phrase name_in_allocation(const char *line) {
+    const char *call = line ? strstr(line, "cudaMalloc") : NULL;
+    if (line && !call) call = strstr(line, "cudaHostAlloc");
+    const char *start = call ? call + strcspn(call, "&,") : "";
+    bool is_only_call = call && !strstr(call + 1, "cudaMalloc");
+    if (*start++ != '&' || !is_only_call) return (struct sim_phrase){""};
+    int length = 0;
+    while (isalnum((unsigned char)start[length]) ||
+           (start[length] && strchr("_.->", start[length]))) {
+        length++;
+    }
+    return sim_phrase("%.*s", start[length] == '[' ? 0 : length, start);
+}
+
+// Empty if it has none.
+static struct sim_phrase proper_name(struct sim_reports *reports, const struct sim_region *region) {
+    const char *name = region->shape.name;
+    if (name) return sim_phrase("%s", name[0] == '$' ? "" : name);
+    char *line = sim_source_line(sim_trace_place(&reports->traces, region->allocated_at));
+    struct sim_phrase found = name_in_allocation(line);
+    free(line);
+    return found;
+}
+
+struct sim_phrase sim_name_region(struct sim_reports *reports, const struct sim_region *region) {
+    struct sim_phrase name = proper_name(reports, region);
+    return name.text[0] ? name : sim_phrase("%s", descriptions[region->kind]);
+}
+
+static int64_t element_bytes(const struct sim_region *region, unsigned access_bytes) {
+    return region->shape.element_bytes ? region->shape.element_bytes : access_bytes;
+}
+
+struct sim_phrase sim_name_element(struct sim_reports *reports, const struct sim_region *region,
+                                   int64_t offset, unsigned access_bytes) {
+    struct sim_phrase name = proper_name(reports, region);
+    int64_t size = element_bytes(region, access_bytes), columns = region->shape.columns;
+    int64_t index = offset / size - (offset % size < 0);
+    if (!name.text[0]) {
+        bool is_array = region->kind < SIM_LOCAL;
+        return sim_phrase("%s %" PRId64 " of %s", is_array ? "element" : "byte",
+                          is_array ? index : offset, descriptions[region->kind]);
+    }
+    if (region->shape.is_scalar && index == 0) return name;
+    if (columns && index >= 0) {
+        return sim_phrase("%s[%" PRId64 "][%" PRId64 "]", name.text, index / columns,
+                          index % columns);
+    }
+    return sim_phrase("%s[%" PRId64 "]", name.text, index);
+}
+
+struct sim_phrase sim_name_size(const struct sim_region *region, unsigned access_bytes) {
+    uint64_t size = element_bytes(region, access_bytes), columns = region->shape.columns;
+    bool in_bytes = region->bytes % size || (region->kind >= SIM_LOCAL && !region->shape.name);
+    uint64_t count = in_bytes ? region->bytes : region->bytes / size;
+    if (columns && !in_bytes) {
+        return sim_phrase("%" PRIu64 " x %" PRIu64 " elements", count / columns, columns);
+    }
+    return sim_phrase("%" PRIu64 " %s%s", count, in_bytes ? "byte" : "element",
+                      count == 1 ? "" : "s");
+}
+
+void sim_note_lifetime(struct sim_message *message, const struct sim_region *region) {
+    // A harness that names its buffers has no lines that its user would want to see.
+    if (!message->reports || region->shape.name) return;
+    struct sim_trace_cache *traces = &message->reports->traces;
+    sim_message_note(message, sim_trace_place(traces, region->freed_at), "it was freed here");
+    sim_message_note(message, sim_trace_place(traces, region->allocated_at),
+                     "its %" PRIu64 " bytes were allocated here", region->bytes);
+}

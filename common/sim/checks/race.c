@@ -1,0 +1,229 @@
+#include "sim/checks/race.h"
+
+// One instruction's access, and the lane and the entry that are being checked.
+struct probe {
+    struct sim_warp *warp;
+    const struct sim_instruction *instruction;
+    const struct sim_access *access;
+    bool is_shared, acquires;
+    uint32_t barrier_time;
+
+    unsigned lane;
+    struct sim_record now;
+    struct sim_history_page *page;
+    size_t entry;
+};
+
+// How little an earlier access has to do with the present one.
+enum distance { SETTLED, SAME_WARP, SAME_BLOCK, OTHER_BLOCK };
+
+// Most accesses are SETTLED: the record is empty, the thread's own, or from before a barrier.
+static inline enum distance distance_to(const struct probe *probe, struct sim_record earlier) {
+    bool is_old = earlier.time < probe->barrier_time;
+    if (earlier.block != probe->now.block) {
+        return earlier.time == 0 || probe->is_shared ? SETTLED : OTHER_BLOCK;
+    }
+    if (is_old || earlier.thread == probe->now.thread) return SETTLED;
+    return (earlier.thread ^ probe->now.thread) < SIM_LANES ? SAME_WARP : SAME_BLOCK;
+}
+
+static inline struct sim_record look_up(const struct probe *probe, enum sim_table table) {
+    const struct sim_record *records = probe->page->tables[table];
+    return records ? records[probe->entry] : (struct sim_record){0};
+}
+
+static inline bool is_unordered(const struct probe *probe, struct sim_record earlier,
+                                bool is_write) {
+    return distance_to(probe, earlier) != SETTLED &&
+           !sim_is_ordered(probe->warp, probe->lane, earlier, is_write);
+}
+
+static bool may_overlap(enum sim_strength a, enum sim_strength b) {
+    return a != SIM_PLAIN && b != SIM_PLAIN && (a >= SIM_ATOMIC || b >= SIM_ATOMIC);
+}
+
+// The usual compare-and-swap loop starts with a plain read, and does not mind if that is stale.
+static bool may_read_during(struct sim_record read, struct sim_record write) {
+    return write.strength == SIM_COMPARE_AND_SWAP || may_overlap(read.strength, write.strength);
+}
+
+static void report(const struct probe *probe, struct sim_record first, bool first_writes,
+                   struct sim_record second) {
+    const struct sim_access *access = probe->access;
+    struct sim_race race = {.first = first,
+                            .second = second,
+                            .first_writes = first_writes,
+                            .region = access->region,
+                            .offset = access->addresses[probe->lane] - access->region->base,
+                            .element_bytes = ptx_type_bytes(probe->instruction->ptx.type)};
+    sim_report_race(probe->warp->launch, &race);
+}
+
+static inline void put(const struct probe *probe, enum sim_table table, struct sim_record record) {
+    struct sim_record *records = probe->page->tables[table];
+    (records ? records : sim_history_table(probe->page, table))[probe->entry] = record;
+}
+
+// Makes the present access the latest. Of the two before it, the more distant one is kept.
+static inline void remember(const struct probe *probe, enum sim_table latest,
+                            struct sim_record record) {
+    struct sim_record displaced = look_up(probe, latest);
+    enum distance distance = distance_to(probe, displaced);
+    if (distance != SETTLED && distance >= distance_to(probe, look_up(probe, latest + 1))) {
+        put(probe, latest + 1, displaced);
+    }
+    put(probe, latest, record);
+}
+
+static void acquire(const struct probe *probe, struct sim_record write) {
+    bool is_stale = probe->is_shared && write.block != probe->now.block;
+    if (write.strength != SIM_PLAIN && !is_stale) {
+        sim_order_acquire(probe->warp, probe->lane, write.time);
+    }
+}
+
+// Returns whether the reader's own warp vouches for the value; see `is_joint`.
+static bool check_read_against_writes(const struct probe *probe) {
+    struct sim_record write = look_up(probe, SIM_LATEST_WRITE);
+    if (probe->acquires) acquire(probe, write);
+    bool is_own_warps = write.block == probe->now.block && write.time >= probe->barrier_time &&
+                        write.thread / SIM_LANES == probe->warp->number;
+    if (is_own_warps && write.is_joint &&
+        probe->page->joint_lanes[probe->entry] >> probe->lane & 1) {
+        return true;
+    }
+    for (enum sim_table table = SIM_LATEST_WRITE; table <= SIM_OTHER_WRITE; table++) {
+        write = look_up(probe, table);
+        if (is_unordered(probe, write, true) && !may_read_during(probe->now, write)) {
+            report(probe, probe->now, false, write);
+            return false;
+        }
+    }
+    return is_own_warps;
+}
+
+static inline void check_read(const struct probe *probe) {
+    struct sim_record read = probe->now;
+    // In shared memory, all writes from before the latest barrier are settled.
+    uint32_t settled_before = probe->is_shared && !probe->acquires ? probe->barrier_time : 1;
+    if (probe->page->latest_write_time >= settled_before) {
+        read.is_joint = check_read_against_writes(probe);
+    }
+    remember(probe, SIM_LATEST_READ, read);
+}
+
+static bool may_write_during(const struct probe *probe, struct sim_record earlier) {
+    bool takes_turns = probe->now.strength == SIM_VOLATILE && earlier.strength == SIM_VOLATILE &&
+                       earlier.time <= probe->warp->order.acquired[probe->lane];
+    return takes_turns || may_overlap(probe->now.strength, earlier.strength);
+}
+
+static void join_writers(const struct probe *probe, struct sim_record earlier) {
+    uint32_t *lanes = &sim_history_joint_lanes(probe->page)[probe->entry];
+    if (distance_to(probe, earlier) > SAME_WARP) {
+        *lanes = 0;
+    } else if (!earlier.is_joint) {
+        *lanes = 1U << earlier.thread % SIM_LANES;
+    }
+    *lanes |= 1U << probe->lane;
+}
+
+static bool is_past_for_all(const struct probe *probe, struct sim_record earlier) {
+    return earlier.time < (probe->is_shared ? probe->barrier_time : 1);
+}
+
+// Atomics do not race with each other, so one cannot stand in for the weaker write before it.
+static void remember_write(const struct probe *probe, struct sim_record write) {
+    struct sim_record latest = look_up(probe, SIM_LATEST_WRITE);
+    struct sim_record other = look_up(probe, SIM_OTHER_WRITE);
+    bool other_may_go = other.strength >= SIM_ATOMIC || is_past_for_all(probe, other);
+    if (write.strength >= SIM_ATOMIC && latest.strength >= SIM_ATOMIC && other_may_go) {
+        remember(probe, SIM_LATEST_WRITE, write);
+    } else {
+        bool is_weaker = latest.strength < write.strength && latest.strength < SIM_ATOMIC;
+        if (is_weaker && !is_past_for_all(probe, latest)) put(probe, SIM_OTHER_WRITE, latest);
+        put(probe, SIM_LATEST_WRITE, write);
+    }
+    probe->page->latest_write_time = write.time;
+}
+
+static void check_write(const struct probe *probe, bool changes_memory) {
+    struct sim_record write = probe->now, latest = look_up(probe, SIM_LATEST_WRITE);
+    if (probe->acquires) acquire(probe, latest);
+    bool repeats_joint = latest.is_joint && latest.time >= probe->barrier_time;
+    write.is_joint = !changes_memory && latest.strength < SIM_ATOMIC &&
+                     (repeats_joint || is_unordered(probe, latest, true));
+    if (write.is_joint) join_writers(probe, latest);
+
+    for (enum sim_table table = SIM_LATEST_READ; table <= SIM_OTHER_READ; table++) {
+        struct sim_record read = look_up(probe, table);
+        if (!is_unordered(probe, read, false) || may_read_during(read, write)) continue;
+        if (!(write.is_joint && read.is_joint)) report(probe, read, false, write);
+    }
+    for (enum sim_table table = SIM_LATEST_WRITE; table <= SIM_OTHER_WRITE; table++) {
+        struct sim_record earlier = look_up(probe, table);
+        if (write.is_joint || distance_to(probe, earlier) == SETTLED) continue;
+        if (!may_write_during(probe, earlier) && is_unordered(probe, earlier, true)) {
+            report(probe, write, true, earlier);
+        }
+    }
+    remember_write(probe, write);
+}
+
+static enum sim_strength strength_of(const struct sim_warp *warp,
+                                     const struct sim_instruction *instruction,
+                                     const struct sim_access *access) {
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    if (ptx->opcode == PTX_ATOM) return ptx->mode == PTX_BY_CAS ? SIM_COMPARE_AND_SWAP : SIM_ATOMIC;
+    if (ptx->flags & PTX_ATOMIC) return SIM_ATOMIC;
+    if (!(ptx->flags & PTX_VOLATILE)) return SIM_PLAIN;
+    if (access->kind != SIM_READ) return SIM_VOLATILE;
+    unsigned lane = sim_first_lane(access->lanes);
+    bool watches_flag = sim_result_fate(warp, instruction) & PTX_RESULT_TESTED ||
+                        warp->polled[lane] == access->addresses[lane];
+    return watches_flag ? SIM_ATOMIC : SIM_VOLATILE;
+}
+
+static struct probe start_probe(struct sim_warp *warp, const struct sim_instruction *instruction,
+                                const struct sim_access *access) {
+    uint32_t place = sim_warp_place(warp, instruction);
+    enum sim_strength strength = strength_of(warp, instruction, access);
+    bool publishes = strength != SIM_PLAIN && access->kind != SIM_READ;
+    return (struct probe){
+        .warp = warp,
+        .instruction = instruction,
+        .access = access,
+        .is_shared = access->region->kind == SIM_SHARED,
+        .acquires = strength != SIM_PLAIN && sim_result_fate(warp, instruction),
+        .barrier_time = warp->block->order.barrier_time,
+        .now = {.time = publishes ? sim_order_publish(warp) : warp->launch->order.clock,
+                .block = warp->block->number,
+                .strength = strength,
+                .place = place >> SIM_PLACE_BITS ? 0 : place}};
+}
+
+void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruction,
+                    const struct sim_access *access, uint32_t changed) {
+    if (warp->launch->order.clock == SIM_END_OF_TIME) return;
+    struct probe probe = start_probe(warp, instruction, access);
+    uint64_t page_number = UINT64_MAX;
+    FOR_EACH_LANE (lane, access->lanes) {
+        uint64_t offset = access->addresses[lane] - access->region->base;
+        if (offset / SIM_PAGE_BYTES != page_number || !probe.page) {
+            page_number = offset / SIM_PAGE_BYTES;
+            probe.page =
+                sim_history_page(&warp->launch->history, access->region, offset, access->bytes);
+        }
+        probe.lane = lane;
+        probe.now.thread = sim_thread_number(warp, lane);
+        probe.entry = offset % SIM_PAGE_BYTES >> probe.page->shift;
+        size_t end = probe.entry + (access->bytes >> probe.page->shift);
+        for (; probe.entry < end; probe.entry++) {
+            if (access->kind == SIM_READ) {
+                check_read(&probe);
+            } else {
+                check_write(&probe, changed >> lane & 1);
+            }
+        }
+    }
+}

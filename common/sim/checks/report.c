@@ -1,0 +1,133 @@
+#include "sim/checks/report.h"
+
+#include "sim/base/heap.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct sim_reported {
+    enum sim_kind kind;
+    struct sim_place place;
+};
+
+static const char *const kind_names[] = {
+    [SIM_OUT_OF_BOUNDS] = "out-of-bounds",
+    [SIM_RACE] = "race",
+    [SIM_UNINITIALIZED] = "uninitialized",
+    [SIM_BARRIER] = "barrier",
+    [SIM_LAUNCH] = "launch",
+    [SIM_BAD_POINTER] = "bad-pointer",
+    [SIM_MISALIGNED] = "misaligned",
+    [SIM_LEAK] = "leak",
+    [SIM_HANG] = "hang",
+    [SIM_UNSUPPORTED] = "unsupported",
+};
+
+static bool record_if_new(struct sim_reports *reports, enum sim_kind kind, struct sim_place place) {
+    for (size_t i = 0; i < reports->count; i++) {
+        const struct sim_reported *old = &reports->reported[i];
+        if (old->kind == kind && sim_same_place(old->place, place)) return false;
+    }
+    reports->reported = sim_grow(reports->reported, reports->count, sizeof *reports->reported);
+    reports->reported[reports->count++] = (struct sim_reported){kind, place};
+    return true;
+}
+
+static void add_place(struct sim_text *text, struct sim_place place) {
+    if (place.file) {
+        sim_text_add(text, "%s:%u: ", place.file, place.line);
+    } else {
+        sim_text_add(text, "%s: ", program_invocation_short_name);
+    }
+}
+
+static void add_source_line(struct sim_text *text, struct sim_place place) {
+    char *line = sim_source_line(place);
+    if (line) sim_text_add(text, "%5u | %s\n", place.line, line);
+    free(line);
+}
+
+static struct sim_message start(struct sim_reports *reports, enum sim_kind kind,
+                                struct sim_place place, const char *context, const char *format,
+                                va_list arguments) {
+    struct sim_message message = {.kind = kind, .place = place};
+    if (!record_if_new(reports, kind, place)) return message;
+    message.reports = reports;
+    add_place(&message.text, place);
+    sim_text_add(&message.text, "error: %s: ", kind_names[kind]);
+    sim_text_add_list(&message.text, format, arguments);
+    sim_text_add(&message.text, "\n");
+    add_source_line(&message.text, place);
+
+    const char *more = reports->circumstances;
+    if (context || more) {
+        sim_text_add(&message.text, "      %s%s%s\n", context ? context : "",
+                     context && more ? ", " : "", more ? more : "");
+    }
+    return message;
+}
+
+struct sim_message sim_message_start(struct sim_reports *reports, enum sim_kind kind,
+                                     struct sim_place place, const char *context,
+                                     const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    struct sim_message message = start(reports, kind, place, context, format, arguments);
+    va_end(arguments);
+    return message;
+}
+
+struct sim_message sim_message_start_on_host(struct sim_reports *reports, enum sim_kind kind,
+                                             const char *format, ...) {
+    struct sim_trace trace = sim_trace_take();
+    struct sim_place place = sim_trace_place(&reports->traces, &trace);
+    va_list arguments;
+    va_start(arguments, format);
+    struct sim_message message = start(reports, kind, place, NULL, format, arguments);
+    va_end(arguments);
+    return message;
+}
+
+void sim_message_note(struct sim_message *message, struct sim_place place, const char *format,
+                      ...) {
+    if (!message->reports || !place.file) return;
+    add_place(&message->text, place);
+    sim_text_add(&message->text, "note: ");
+    va_list arguments;
+    va_start(arguments, format);
+    sim_text_add_list(&message->text, format, arguments);
+    va_end(arguments);
+    sim_text_add(&message->text, "\n");
+    if (!sim_same_place(place, message->place)) add_source_line(&message->text, place);
+}
+
+void sim_message_advise(struct sim_message *message, const char *advice) {
+    if (!message->reports) return;
+    add_place(&message->text, message->place);
+    sim_text_add(&message->text, "note: %s\n", advice);
+}
+
+static void send(struct sim_message *message, bool ends_program) {
+    if (!message->reports) return;
+    struct sim_finding finding = {message->kind, ends_program, message->text.characters};
+    fflush(stdout); // on a terminal, the finding should follow what was printed before it
+    if (message->reports->handler) {
+        message->reports->handler(&finding);
+    } else {
+        fputs(finding.text, stderr);
+    }
+    free(message->text.characters);
+}
+
+void sim_message_send(struct sim_message *message) {
+    send(message, false);
+}
+
+// The program's destructors would call the runtime again, so they do not run.
+void sim_message_send_and_exit(struct sim_message *message) {
+    send(message, true);
+    fflush(NULL);
+    _exit(message->kind == SIM_UNSUPPORTED ? SIM_EXIT_UNSUPPORTED : SIM_EXIT_FINDINGS);
+}

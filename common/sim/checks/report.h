@@ -1,0 +1,49 @@
+// Writes findings in the compiler's form, so that an editor can jump to them:
+//
+//   file.cu:24: error: kind: what happened
+//      24 | the source line
+//         in kernel, block 0
+//   file.cu:20: note: more about it
+#ifndef SIM_CHECKS_REPORT_H
+#define SIM_CHECKS_REPORT_H
+
+#include "sim/base/text.h"
+#include "sim/checks/trace.h"
+#include "sim/sim.h"
+
+struct sim_reports {
+    void (*handler)(const struct sim_finding *finding); // or NULL for standard error
+    char *circumstances;
+    struct sim_reported *reported;
+    size_t count;
+    struct sim_trace_cache traces;
+};
+
+// If the line already has a finding of this kind, the message is muted: the calls do nothing.
+struct sim_message {
+    struct sim_reports *reports; // NULL if muted
+    enum sim_kind kind;
+    struct sim_place place;
+    struct sim_text text;
+};
+
+// `context` is as in "in kernel, block 0", or NULL.
+struct sim_message sim_message_start(struct sim_reports *reports, enum sim_kind kind,
+                                     struct sim_place place, const char *context,
+                                     const char *format, ...) SIM_PRINTF(5);
+
+// A finding about the line of host code that called the runtime.
+struct sim_message sim_message_start_on_host(struct sim_reports *reports, enum sim_kind kind,
+                                             const char *format, ...) SIM_PRINTF(3);
+
+// A note on an unknown place is left out.
+void sim_message_note(struct sim_message *message, struct sim_place place, const char *format, ...)
+    SIM_PRINTF(3);
+
+// A note on the finding's own line.
+void sim_message_advise(struct sim_message *message, const char *advice);
+
+void sim_message_send(struct sim_message *message);
+_Noreturn void sim_message_send_and_exit(struct sim_message *message);
+
+#endif

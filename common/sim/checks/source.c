@@ -1,0 +1,70 @@
+#include "sim/checks/source.h"
+
+#include "sim/base/heap.h"
+#include "sim/base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool sim_same_place(struct sim_place a, struct sim_place b) {
+    if (a.line != b.line) return false;
+    return a.file == b.file || (a.file && b.file && strcmp(a.file, b.file) == 0);
+}
+
+// What follows "directory/" in a path, or NULL.
+static const char *path_below(const char *directory, const char *path) {
+    if (!directory || !path) return NULL;
+    size_t length = strlen(directory);
+    return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+char *sim_source_display_name(const char *path) {
+    char *here = realpath(".", NULL), *real = realpath(path, NULL);
+    const char *name = path_below(here, real);
+    if (!name) name = path_below(here, path);
+    if (!name) name = real && strstr(path, "/../") ? real : path;
+    char *copy = sim_copy_string(name, strlen(name));
+    free(here);
+    free(real);
+    return copy;
+}
+
+// A toolkit may be installed anywhere, so look for its main header in each folder above the file.
+static bool is_in_toolkit(const char *path) {
+    bool found = false;
+    for (const char *slash = strchr(path, '/'); slash && !found; slash = strchr(slash + 1, '/')) {
+        struct sim_text header = {0};
+        sim_text_add(&header, "%.*s/cuda_runtime_api.h", (int)(slash - path), path);
+        found = access(header.characters, F_OK) == 0;
+        free(header.characters);
+    }
+    return found;
+}
+
+bool sim_source_is_users(const char *path) {
+    static const char *const system_parts[] = {"/usr/include/", "/include/c++/",   "/lib/gcc/",
+                                               "/lib/clang/",   "-linux/include/", ".cudafe1."};
+    for (size_t i = 0; i < SIM_COUNT(system_parts); i++) {
+        if (strstr(path, system_parts[i])) return false;
+    }
+    return !is_in_toolkit(path);
+}
+
+char *sim_source_line(struct sim_place place) {
+    FILE *file = place.file ? fopen(place.file, "re") : NULL;
+    if (!file) return NULL;
+    char *line = NULL;
+    size_t capacity = 0;
+    uint32_t number = 0;
+    while (number < place.line && getline(&line, &capacity, file) >= 0)
+        number++;
+    fclose(file);
+    if (line && number == place.line) {
+        line[strcspn(line, "\r\n")] = '\0';
+        return line;
+    }
+    free(line);
+    return NULL;
+}

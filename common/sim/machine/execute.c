@@ -1,0 +1,164 @@
+// Picks the function that executes each instruction, and executes the arithmetic ones.
+#include "sim/machine/execute.h"
+
+#include "sim/checks/in_kernel.h"
+#include "sim/checks/uninitialized.h"
+#include "sim/machine/arithmetic.h"
+#include "sim/machine/numbers.h"
+#include "sim/machine/vectorize.h"
+
+#include <fenv.h>
+
+SIM_VECTORIZED static uint32_t low_bit_of_each(const uint64_t *values) {
+    uint64_t lanes = 0;
+    for (uint64_t lane = 0; lane < SIM_LANES; lane++)
+        lanes |= (values[lane] & 1) << lane;
+    return lanes;
+}
+
+uint32_t sim_true_lanes(const struct sim_warp *warp, struct ptx_operand predicate, uint32_t lanes) {
+    uint32_t set = low_bit_of_each(sim_operand(warp, predicate)->lane);
+    return lanes & (predicate.negated ? ~set : set);
+}
+
+uint32_t sim_like_first(const uint64_t *values, uint64_t significant_bits, uint32_t lanes) {
+    uint64_t first = values[sim_first_lane(lanes)];
+    uint32_t alike = 0;
+    FOR_EACH_LANE (lane, lanes) {
+        alike |= (uint32_t)(((values[lane] ^ first) & significant_bits) == 0) << lane;
+    }
+    return alike;
+}
+
+void sim_broadcast(struct sim_register *target, uint64_t value, uint32_t lanes) {
+    if (lanes == SIM_ALL_LANES) {
+        for (unsigned lane = 0; lane < SIM_LANES; lane++)
+            target->lane[lane] = value;
+    } else {
+        FOR_EACH_LANE (lane, lanes)
+            target->lane[lane] = value;
+    }
+    target->marked &= ~lanes;
+}
+
+static void execute_lane_loop(struct sim_warp *warp, const struct sim_instruction *instruction,
+                              uint32_t lanes) {
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    const struct sim_register *a = sim_operand(warp, ptx->inputs[0]);
+    const struct sim_register *b = sim_operand(warp, ptx->inputs[1]);
+    const struct sim_register *c = sim_operand(warp, ptx->inputs[2]);
+    struct sim_register *result = sim_operand(warp, ptx->outputs[0]);
+    if ((a->marked | b->marked | c->marked) & lanes) {
+        sim_pass_marks(warp, instruction, lanes);
+    } else {
+        result->marked &= ~lanes;
+    }
+    instruction->loop(result->lane, a->lane, b->lane, c->lane, lanes);
+}
+
+static void execute_lane_by_lane(struct sim_warp *warp, const struct sim_instruction *instruction,
+                                 uint32_t lanes) {
+    static const int host_modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    sim_pass_marks(warp, instruction, lanes);
+    if (ptx->rounding != PTX_NEAREST) fesetround(host_modes[ptx->rounding]);
+    FOR_EACH_LANE (lane, lanes) {
+        uint64_t in[PTX_MAX_INPUTS] = {0};
+        for (unsigned i = 0; i < ptx->input_count; i++) {
+            in[i] = sim_operand(warp, ptx->inputs[i])->lane[lane] ^ ptx->inputs[i].negated;
+        }
+        sim_operand(warp, ptx->outputs[0])->lane[lane] = sim_compute(ptx, in);
+        if (ptx->output_count == 1) continue;
+        sim_operand(warp, ptx->outputs[1])->lane[lane] = sim_compute_second(ptx, in);
+    }
+    if (ptx->rounding != PTX_NEAREST) fesetround(FE_TONEAREST);
+}
+
+static void execute_unpack(struct sim_warp *warp, const struct sim_instruction *instruction,
+                           uint32_t lanes) {
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    const struct sim_register *source = sim_operand(warp, ptx->inputs[0]);
+    unsigned bytes = ptx_type_bytes(ptx->type) / ptx->output_count;
+    FOR_EACH_LANE (lane, lanes) {
+        uint64_t whole = source->lane[lane];
+        struct sim_mark mark = sim_get_mark(source, lane);
+        for (unsigned i = 0; i < ptx->output_count; i++) {
+            struct sim_register *part = sim_operand(warp, ptx->outputs[i]);
+            part->lane[lane] = whole >> 8 * bytes * i;
+            uint8_t marked_bytes = sim_low_bits(mark.bytes >> bytes * i, bytes);
+            sim_set_mark(part, lane, (struct sim_mark){marked_bytes, mark.origin});
+        }
+    }
+}
+
+// The clock ticks as instructions run, so a loop that waits for it ends.
+static void execute_clock(struct sim_warp *warp, const struct sim_instruction *instruction,
+                          uint32_t lanes) {
+    enum { TICKS_PER_INSTRUCTION = 32 };
+    uint64_t executed = warp->launch->machine->executed + warp->launch->executed;
+    sim_broadcast(sim_operand(warp, instruction->ptx.outputs[0]), executed * TICKS_PER_INSTRUCTION,
+                  lanes);
+}
+
+static void execute_active_mask(struct sim_warp *warp, const struct sim_instruction *instruction,
+                                uint32_t lanes) {
+    sim_broadcast(sim_operand(warp, instruction->ptx.outputs[0]), lanes, lanes);
+}
+
+static void execute_nothing(struct sim_warp *warp, const struct sim_instruction *instruction,
+                            uint32_t lanes) {
+    (void)warp, (void)instruction, (void)lanes;
+}
+
+static void execute_unsupported(struct sim_warp *warp, const struct sim_instruction *instruction,
+                                uint32_t lanes) {
+    (void)lanes;
+    const char *feature = warp->frame->function->ptx->missing_features[instruction->ptx.target];
+    sim_report_unsupported(warp, instruction, feature);
+}
+
+// The opcodes that are not here are arithmetic.
+static sim_executor *const executors[PTX_OPCODE_COUNT] = {
+    [PTX_UNSUPPORTED] = execute_unsupported,
+    [PTX_NOP] = execute_nothing,
+    [PTX_UNPACK] = execute_unpack,
+    [PTX_CLOCK] = execute_clock,
+    [PTX_LD] = sim_execute_load,
+    [PTX_LD_ARGUMENT] = sim_execute_load_argument,
+    [PTX_ST] = sim_execute_store,
+    [PTX_ATOM] = sim_execute_atomic,
+    [PTX_FENCE] = sim_execute_fence,
+    [PTX_BAR] = sim_execute_barrier,
+    [PTX_BAR_WARP] = sim_execute_meeting,
+    [PTX_SHFL] = sim_execute_meeting,
+    [PTX_VOTE] = sim_execute_meeting,
+    [PTX_MATCH] = sim_execute_meeting,
+    [PTX_ACTIVEMASK] = execute_active_mask,
+    [PTX_BRA] = sim_execute_branch,
+    [PTX_BRX] = sim_execute_jump_table,
+    [PTX_CALL] = sim_execute_call,
+    [PTX_RET] = sim_execute_return,
+    [PTX_EXIT] = sim_execute_exit,
+    [PTX_TRAP] = sim_execute_trap,
+};
+
+// PTX leaves the carry flag unspoken. Here it is a register like any other.
+static void spell_out_carry(struct ptx_instruction *ptx) {
+    const struct ptx_operand carry = {.bank = PTX_REGISTERS, .row = PTX_CARRY};
+    if (ptx->flags & PTX_CARRY_IN) {
+        ptx->inputs[3] = carry;
+        ptx->input_count = 4;
+    }
+    if (ptx->flags & PTX_CARRY_OUT) {
+        ptx->outputs[1] = carry;
+        ptx->output_count = 2;
+    }
+}
+
+void sim_choose_executor(struct sim_instruction *instruction) {
+    instruction->execute = executors[instruction->ptx.opcode];
+    if (instruction->execute) return;
+    spell_out_carry(&instruction->ptx);
+    instruction->loop = sim_find_lane_loop(&instruction->ptx);
+    instruction->execute = instruction->loop ? execute_lane_loop : execute_lane_by_lane;
+}

@@ -1,0 +1,68 @@
+// Blocks run one at a time, in order, each to its end. Only when all the blocks under way seem to
+// be waiting does another one start beside them.
+#include "sim/checks/hang.h"
+#include "sim/checks/uninitialized.h"
+#include "sim/machine/block.h"
+
+struct schedule {
+    struct sim_block
+        *blocks[SIM_MAX_BLOCKS_UNDER_WAY]; // those under way, oldest first; then spares
+    size_t under_way, created;
+    uint64_t started;
+};
+
+static void start_next_block(struct sim_launch *launch, struct schedule *schedule) {
+    if (schedule->under_way == schedule->created) {
+        schedule->blocks[schedule->created++] = sim_block_create(launch);
+    }
+    sim_block_start(schedule->blocks[schedule->under_way++], schedule->started++);
+}
+
+// Gives each block a turn. Returns whether any finished.
+static bool run_round(struct sim_launch *launch, struct schedule *schedule) {
+    size_t kept = 0, count = schedule->under_way;
+    for (size_t i = 0; i < count; i++) {
+        struct sim_block *block = schedule->blocks[i];
+        if (sim_block_run(block)) {
+            sim_note_progress(launch);
+        } else {
+            schedule->blocks[i] = schedule->blocks[kept];
+            schedule->blocks[kept++] = block;
+        }
+    }
+    schedule->under_way = kept;
+    return kept < count;
+}
+
+static void run_blocks(struct sim_launch *launch) {
+    struct schedule schedule = {0};
+    uint64_t total = sim_volume(launch->grid);
+    bool any_finished = false;
+    while ((schedule.under_way || schedule.started < total) && !launch->is_stopped) {
+        bool has_room = schedule.under_way < SIM_MAX_BLOCKS_UNDER_WAY && schedule.started < total;
+        if (has_room && (!schedule.under_way || !any_finished)) {
+            start_next_block(launch, &schedule);
+            launch->idle_polls = 0;
+        }
+        any_finished = run_round(launch, &schedule);
+    }
+    sim_history_forget(&launch->history);
+    for (size_t i = 0; i < schedule.created; i++)
+        sim_block_destroy(schedule.blocks[i]);
+}
+
+void sim_launch_run(struct sim_launch *launch) {
+    struct sim_machine *machine = launch->machine;
+    const struct sim_observer *observer = machine->observer;
+    machine->launch_count++;
+    machine->work.launches++;
+    sim_note_progress(launch);
+
+    if (observer) observer->launch_begins(observer->context, launch);
+    run_blocks(launch);
+    if (observer) observer->launch_ends(observer->context, launch);
+
+    machine->executed += launch->executed;
+    sim_report_uninitialized(launch);
+    sim_order_forget(&launch->order);
+}

@@ -1,0 +1,93 @@
+// Everything that a kernel can address is a region: an allocation, a variable, one shared array.
+// Regions lie far apart and addresses are never used twice, so a stray address still tells which
+// region was meant.
+#ifndef SIM_MACHINE_MEMORY_H
+#define SIM_MACHINE_MEMORY_H
+
+#include "sim/ptx/module.h"
+
+// The top byte of an address picks a window. Allocations and variables have 0 there.
+enum sim_window {
+    SIM_SHARED_WINDOW = 0x71, // then a 32-bit shared address
+    SIM_LOCAL_WINDOW,         // then the depth of the frame, the local's number, and an offset
+    SIM_ARGUMENT_WINDOW,
+    SIM_CODE_WINDOW, // then the number of a function's symbol
+};
+enum {
+    SIM_WINDOW_SHIFT = 56,
+    SIM_FRAME_SHIFT = 40,
+    SIM_SHARED_SPACING = 1 << 20,
+    SIM_PAGE_BYTES = 4096,
+};
+
+static inline uint64_t sim_window_start(enum sim_window window) {
+    return (uint64_t)window << SIM_WINDOW_SHIFT;
+}
+
+enum sim_region_kind {
+    SIM_DEVICE,
+    SIM_MANAGED,
+    SIM_PINNED,
+    SIM_REGISTERED, // the program's own memory, after cudaHostRegister
+    SIM_HEAP,       // from malloc() in a kernel
+    SIM_VARIABLE,
+    SIM_CONSTANT,
+    SIM_SHARED,
+    SIM_LOCAL,
+    SIM_ARGUMENTS,
+};
+
+// Fresh memory repeats this word: a huge int, and NaN as a float or as half of a double.
+#define SIM_GARBAGE 0x7FF7DEADU
+
+struct sim_region {
+    enum sim_region_kind kind;
+    uint64_t base, bytes;
+    uint8_t *data;
+    uint8_t *origins;   // for each byte, 0 or why it has no value; NULL if all have one
+    size_t lane_stride; // in local memory, each lane has its own copy
+    bool is_fresh;      // `data` and `origins` are not filled in yet
+    bool is_freed;
+    bool host_sees; // the host reads and writes `data` directly, unseen
+    bool is_leak_excused;
+    struct ptx_shape shape;
+    struct sim_trace *allocated_at, *freed_at;
+    struct sim_history_page **history; // see checks/history.h
+};
+
+struct sim_memory {
+    struct sim_region **regions; // by address; freed ones stay, to explain later uses
+    size_t region_count;
+    uint64_t next_address;
+    uint64_t capacity, used; // bytes on the simulated card
+    uint64_t heap_capacity, heap_used;
+};
+
+// Returns NULL if the card or the host is full.
+struct sim_region *sim_memory_allocate(struct sim_memory *memory, enum sim_region_kind kind,
+                                       uint64_t bytes, bool host_sees);
+struct sim_region *sim_memory_register(struct sim_memory *memory, void *host, uint64_t bytes);
+void sim_memory_free(struct sim_memory *memory, struct sim_region *region);
+
+// The region that holds an address, or that it seems to have strayed from. NULL for the host's.
+struct sim_region *sim_memory_find(const struct sim_memory *memory, uint64_t address);
+
+static inline bool sim_region_holds(const struct sim_region *region, uint64_t address,
+                                    uint64_t bytes) {
+    uint64_t offset = address - region->base;
+    return offset <= region->bytes && bytes <= region->bytes - offset && !region->is_freed;
+}
+
+// Call this before touching `data` or `origins`. Memory that is never used then costs nothing.
+void sim_region_prepare(struct sim_region *region);
+
+// Gives a range one origin; 0 says that it has been written.
+void sim_region_set_origin(struct sim_region *region, uint64_t offset, uint64_t bytes,
+                           uint8_t origin);
+
+// The origin of one byte. The host's writes show only in that the garbage is gone.
+uint8_t sim_region_origin(const struct sim_region *region, uint64_t offset);
+
+void sim_fill_with_garbage(uint8_t *data, size_t bytes);
+
+#endif

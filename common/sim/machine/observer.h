@@ -1,0 +1,33 @@
+// Lets a profiler watch a launch. Set `observer` in the machine, with all four functions.
+#ifndef SIM_MACHINE_OBSERVER_H
+#define SIM_MACHINE_OBSERVER_H
+
+#include "sim/machine/program.h"
+
+struct sim_launch;
+
+enum sim_access_kind { SIM_READ, SIM_WRITE, SIM_UPDATE };
+
+// The lanes of one instruction that touch one region. Lanes that are out of bounds are left out.
+struct sim_access {
+    enum sim_access_kind kind;
+    uint32_t lanes;
+    unsigned bytes; // for each lane
+    struct sim_region *region;
+    uint64_t addresses[SIM_LANES];
+};
+
+// sim_warp_place() gives the source line of an instruction.
+struct sim_observer {
+    void *context;
+    void (*launch_begins)(void *context, const struct sim_launch *launch);
+    void (*launch_ends)(void *context, const struct sim_launch *launch);
+    // Called before it runs. `lanes` are those of `warp->lanes` whose guard is true.
+    void (*instruction)(void *context, const struct sim_warp *warp,
+                        const struct sim_instruction *instruction, uint32_t lanes);
+    // Called for each region that the latest instruction touches.
+    void (*access)(void *context, const struct sim_warp *warp,
+                   const struct sim_instruction *instruction, const struct sim_access *access);
+};
+
+#endif

@@ -1,0 +1,29 @@
+// Reads the names and shapes of variables from the DWARF sections of a -G build. They only make
+// findings easier to read and local bounds tighter, so whatever is not understood is passed over.
+#ifndef SIM_PTX_DEBUG_INFO_H
+#define SIM_PTX_DEBUG_INFO_H
+
+#include "sim/ptx/grammar.h"
+
+// Where a section's data is the address of something that has a name.
+struct ptx_reference {
+    size_t offset;
+    struct ptx_token name;
+};
+
+struct ptx_section {
+    uint8_t *bytes;
+    size_t size;
+    struct ptx_reference *references; // by offset
+    size_t reference_count;
+};
+
+struct ptx_debug_sections {
+    struct ptx_section abbreviations, entries, locations;
+};
+
+void ptx_parse_section(struct ptx_parser *parser, struct ptx_debug_sections *sections);
+void ptx_apply_debug_info(struct ptx_module *module, const struct ptx_debug_sections *sections);
+void ptx_free_debug_sections(struct ptx_debug_sections *sections);
+
+#endif

@@ -1,0 +1,68 @@
+// A fat binary is a header and then entries. Each entry has a header of its own and a payload.
+#include "sim/ptx/fatbin.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static const uint32_t magic_number = 0xBA55ED50;
+
+struct header {
+    uint32_t magic;
+    uint16_t version;
+    uint16_t header_bytes;
+    uint64_t payload_bytes;
+};
+
+struct entry {
+    uint16_t kind;
+    uint16_t version;
+    uint32_t header_bytes;
+    uint64_t payload_bytes;
+    uint32_t unused[3];
+    uint32_t architecture;
+    uint32_t name[2];
+    uint64_t flags;
+};
+
+enum { KIND_PTX = 1, COMPRESSED = 0x8000 | 0x2000 };
+
+size_t ptx_fatbin_size(const void *bytes) {
+    struct header header;
+    memcpy(&header, bytes, sizeof header);
+    if (header.magic != magic_number || header.header_bytes < sizeof header) return 0;
+    if (header.payload_bytes > SIZE_MAX - header.header_bytes) return 0;
+    return header.header_bytes + header.payload_bytes;
+}
+
+static struct ptx_text text_of(const struct entry *entry, const char *payload) {
+    if (entry->flags & COMPRESSED) {
+        return (struct ptx_text){.error = "its PTX is compressed (give nvcc --no-compress)"};
+    }
+    return (struct ptx_text){.start = payload, .length = strnlen(payload, entry->payload_bytes)};
+}
+
+struct ptx_text ptx_fatbin_find_text(const void *fatbin, size_t size) {
+    const struct ptx_text damaged = {.error = "its fat binary is damaged"};
+    struct header header;
+    if (size < sizeof header) return damaged;
+    size_t end = ptx_fatbin_size(fatbin);
+    if (end == 0 || end > size) return damaged;
+    memcpy(&header, fatbin, sizeof header);
+
+    struct ptx_text best = {.error = "it holds no PTX (give nvcc -arch=compute_75)"};
+    uint32_t oldest = UINT32_MAX;
+    for (size_t at = header.header_bytes; at < end;) {
+        struct entry entry;
+        if (end - at < sizeof entry) return damaged;
+        memcpy(&entry, (const char *)fatbin + at, sizeof entry);
+        if (entry.header_bytes < sizeof entry || entry.header_bytes > end - at) return damaged;
+        at += entry.header_bytes;
+        if (entry.payload_bytes > end - at) return damaged;
+        if (entry.kind == KIND_PTX && entry.architecture <= oldest) {
+            best = text_of(&entry, (const char *)fatbin + at);
+            oldest = entry.architecture;
+        }
+        at += entry.payload_bytes;
+    }
+    return best;
+}

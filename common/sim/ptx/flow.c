@@ -1,0 +1,187 @@
+// Two things that the checks need to know about how values move through a function's registers.
+//
+// What becomes of a value that is loaded? A volatile load that is tested is a thread watching a
+// flag, which is fine. One that is only added up is a thread trusting to luck, which is a race.
+//
+// Which registers might be read before they are written? Only those need marking on each call.
+#include "sim/base/heap.h"
+#include "sim/ptx/grammar.h"
+
+#include <stdlib.h>
+
+enum { FATES = PTX_RESULT_USED | PTX_RESULT_TESTED | PTX_RESULT_RETURNED };
+
+static bool add_fate(uint32_t *fates, uint32_t row, uint32_t fate) {
+    bool is_news = fate & ~fates[row];
+    fates[row] |= fate;
+    return is_news;
+}
+
+static uint32_t fate_of_result(const struct ptx_function *function,
+                               const struct ptx_instruction *instruction, const uint32_t *fates) {
+    if (instruction->opcode == PTX_CALL) {
+        struct ptx_parameter result = function->calls[instruction->target].result;
+        return result.storage == PTX_IN_REGISTER ? fates[result.index] : 0;
+    }
+    uint32_t fate = 0;
+    for (unsigned i = 0; i < instruction->output_count; i++) {
+        fate |= fates[instruction->outputs[i].row];
+    }
+    return fate;
+}
+
+// A value that goes into the stack frame is lost from sight, so it may well be tested.
+static bool stores_in_frame(const struct ptx_instruction *store, const bool *is_frame_address) {
+    struct ptx_operand address = store->inputs[0];
+    return store->space == PTX_LOCAL ||
+           (address.bank == PTX_REGISTERS && is_frame_address[address.row]);
+}
+
+static uint32_t fate_of_inputs(const struct ptx_function *function,
+                               const struct ptx_instruction *instruction, const uint32_t *fates,
+                               const bool *is_frame_address) {
+    uint32_t fate = fate_of_result(function, instruction, fates);
+    switch (instruction->opcode) {
+    case PTX_MOV:
+    case PTX_CVT: return fate;
+    case PTX_SETP: return PTX_RESULT_USED | PTX_RESULT_TESTED;
+    case PTX_LD: return PTX_RESULT_USED;
+    case PTX_ST:
+        return PTX_RESULT_USED |
+               (stores_in_frame(instruction, is_frame_address) ? PTX_RESULT_TESTED : 0);
+    default: return PTX_RESULT_USED | fate;
+    }
+}
+
+static bool pass_fate_back(const struct ptx_function *function,
+                           const struct ptx_instruction *instruction, uint32_t fate,
+                           uint32_t *fates) {
+    bool changed = false;
+    for (unsigned i = 0; i < instruction->input_count; i++) {
+        struct ptx_operand input = instruction->inputs[i];
+        if (input.bank == PTX_REGISTERS) changed |= add_fate(fates, input.row, fate);
+    }
+    if (instruction->opcode != PTX_CALL) return changed;
+    const struct ptx_call *call = &function->calls[instruction->target];
+    for (size_t i = 0; i < call->argument_count; i++) {
+        struct ptx_parameter argument = call->arguments[i];
+        if (argument.storage == PTX_IN_REGISTER) changed |= add_fate(fates, argument.index, fate);
+    }
+    return changed;
+}
+
+static bool *find_frame_addresses(const struct ptx_function *function) {
+    bool *is_frame_address = sim_allocate(function->register_count, sizeof(bool));
+    is_frame_address[PTX_FRAME_ADDRESS] = true;
+    for (size_t i = 0; i < function->code_count; i++) {
+        const struct ptx_instruction *step = &function->code[i];
+        bool keeps = step->opcode == PTX_MOV || step->opcode == PTX_CVTA || step->opcode == PTX_ADD;
+        if (keeps && step->inputs[0].bank == PTX_REGISTERS) {
+            is_frame_address[step->outputs[0].row] |= is_frame_address[step->inputs[0].row];
+        }
+    }
+    return is_frame_address;
+}
+
+static void find_fates(struct ptx_function *function) {
+    uint32_t *fates = sim_allocate(function->register_count, sizeof *fates);
+    bool *is_frame_address = find_frame_addresses(function);
+    if (function->result.storage == PTX_IN_REGISTER) {
+        fates[function->result.index] = PTX_RESULT_RETURNED;
+    }
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = function->code_count; i-- > 0;) {
+            struct ptx_instruction *instruction = &function->code[i];
+            uint32_t fate = fate_of_inputs(function, instruction, fates, is_frame_address);
+            changed |= pass_fate_back(function, instruction, fate, fates);
+            instruction->flags |= fate_of_result(function, instruction, fates) & FATES;
+        }
+    }
+    free(fates);
+    free(is_frame_address);
+}
+
+// A stretch is code that can only be entered at its start. Every path runs through the first.
+enum { FIRST_STRETCH = 1 };
+
+struct writes {
+    uint32_t *stretch_of; // by register: where it was last written for certain, or 0
+    uint32_t stretch;
+    bool *is_listed;
+};
+
+static void note_write(struct writes *writes, uint32_t row) {
+    if (writes->stretch_of[row] != FIRST_STRETCH) writes->stretch_of[row] = writes->stretch;
+}
+
+static void note_read(struct ptx_function *function, struct writes *writes, uint32_t row) {
+    uint32_t written = writes->stretch_of[row];
+    if (written == FIRST_STRETCH || written == writes->stretch || writes->is_listed[row]) return;
+    writes->is_listed[row] = true;
+    function->unset_registers =
+        sim_grow(function->unset_registers, function->unset_register_count, sizeof row);
+    function->unset_registers[function->unset_register_count++] = row;
+}
+
+static void note_instruction(struct ptx_function *function, struct writes *writes,
+                             const struct ptx_instruction *instruction) {
+    for (unsigned i = 0; i < instruction->input_count; i++) {
+        struct ptx_operand input = instruction->inputs[i];
+        if (input.bank == PTX_REGISTERS) note_read(function, writes, input.row);
+    }
+    if (instruction->flags & PTX_GUARDED) {
+        note_read(function, writes, instruction->guard.row);
+        return;
+    }
+    for (unsigned i = 0; i < instruction->output_count; i++) {
+        note_write(writes, instruction->outputs[i].row);
+    }
+    if (instruction->opcode == PTX_CALL) {
+        struct ptx_parameter result = function->calls[instruction->target].result;
+        if (result.storage == PTX_IN_REGISTER) note_write(writes, result.index);
+    }
+    if (instruction->opcode == PTX_RET && function->result.storage == PTX_IN_REGISTER) {
+        note_read(function, writes, function->result.index);
+    }
+}
+
+static bool *find_jump_targets(const struct ptx_function *function) {
+    bool *is_target = sim_allocate(function->code_count, sizeof(bool));
+    for (size_t i = 0; i < function->code_count; i++) {
+        if (function->code[i].opcode == PTX_BRA) is_target[function->code[i].target] = true;
+    }
+    for (size_t i = 0; i < function->jump_table_count; i++) {
+        const struct ptx_jump_table *table = &function->jump_tables[i];
+        for (size_t k = 0; k < table->count; k++)
+            is_target[table->targets[k]] = true;
+    }
+    return is_target;
+}
+
+static void find_unset_registers(struct ptx_function *function) {
+    struct writes writes = {.stretch_of = sim_allocate(function->register_count, sizeof(uint32_t)),
+                            .stretch = FIRST_STRETCH,
+                            .is_listed = sim_allocate(function->register_count, sizeof(bool))};
+    note_write(&writes, PTX_FRAME_ADDRESS);
+    for (size_t i = 0; i < function->parameter_count; i++) {
+        struct ptx_parameter parameter = function->parameters[i];
+        if (parameter.storage == PTX_IN_REGISTER) note_write(&writes, parameter.index);
+    }
+    bool *is_target = find_jump_targets(function);
+    for (size_t i = 0; i < function->code_count; i++) {
+        const struct ptx_instruction *instruction = &function->code[i];
+        writes.stretch += is_target[i];
+        note_instruction(function, &writes, instruction);
+        bool jumps = instruction->opcode == PTX_BRA || instruction->opcode == PTX_BRX;
+        writes.stretch += jumps && writes.stretch == FIRST_STRETCH;
+    }
+    free(is_target);
+    free(writes.stretch_of);
+    free(writes.is_listed);
+}
+
+void ptx_analyse_flow(struct ptx_function *function) {
+    find_fates(function);
+    find_unset_registers(function);
+}

@@ -1,0 +1,11 @@
+// Recovers the plain name of a function or a variable from its C++ symbol.
+#ifndef SIM_PTX_MANGLING_H
+#define SIM_PTX_MANGLING_H
+
+#include "sim/base/text.h"
+
+// "_Z3sumPi" gives "sum", and "_ZZ3sumPiE5cache" gives "cache". Namespaces, template arguments and
+// parameter types are left out.
+struct sim_phrase ptx_source_name(const char *symbol);
+
+#endif

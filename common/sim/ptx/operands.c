@@ -1,0 +1,359 @@
+// Decodes one instruction: its modifiers, then its operands. Forms that PTX spells alike but that
+// do different jobs, such as `mov` of a number and `mov` of a vector, get different opcodes here.
+#include "sim/base/heap.h"
+#include "sim/ptx/grammar.h"
+#include "sim/ptx/opcodes.h"
+
+#include <string.h>
+
+struct decoder {
+    struct ptx_parser *parser;
+    struct ptx_instruction *instruction;
+    struct sim_phrase spelling; // as in "ld.global.u32"
+    struct sim_phrase missing;  // the feature that it needs and we lack, or ""
+    struct ptx_parameter named; // the variable of this function that an operand names, if any
+};
+
+static void refuse(struct decoder *decoder) {
+    if (decoder->missing.text[0]) return;
+    decoder->missing = sim_phrase("the PTX instruction %s", decoder->spelling.text);
+}
+
+static struct ptx_operand register_operand(uint32_t row) {
+    return (struct ptx_operand){.bank = PTX_REGISTERS, .row = row};
+}
+
+struct ptx_operand ptx_constant_operand(struct ptx_function *function, struct ptx_constant value) {
+    size_t row = 0;
+    while (row < function->constant_count && (function->constants[row].value != value.value ||
+                                              function->constants[row].symbol != value.symbol)) {
+        row++;
+    }
+    if (row == function->constant_count) {
+        function->constants = sim_grow(function->constants, row, sizeof value);
+        function->constants[function->constant_count++] = value;
+    }
+    return (struct ptx_operand){.bank = PTX_CONSTANTS, .row = row};
+}
+
+static struct ptx_operand number_operand(struct decoder *decoder, uint64_t value) {
+    return ptx_constant_operand(&decoder->parser->function, (struct ptx_constant){value, PTX_NONE});
+}
+
+static void add_input(struct decoder *decoder, struct ptx_operand operand) {
+    struct ptx_instruction *instruction = decoder->instruction;
+    if (instruction->input_count == PTX_MAX_INPUTS) {
+        refuse(decoder);
+    } else {
+        instruction->inputs[instruction->input_count++] = operand;
+    }
+}
+
+static void add_output(struct decoder *decoder, struct ptx_operand operand) {
+    struct ptx_instruction *instruction = decoder->instruction;
+    if (instruction->output_count == PTX_MAX_OUTPUTS) {
+        refuse(decoder);
+    } else {
+        instruction->outputs[instruction->output_count++] = operand;
+    }
+}
+
+static struct ptx_operand parse_register(struct ptx_parser *parser) {
+    if (ptx_accept(parser, "_")) return register_operand(PTX_SINK);
+    struct ptx_parameter where = ptx_find_name(parser, parser->token);
+    if (where.storage != PTX_IN_REGISTER) ptx_fail(parser, "a register");
+    ptx_advance(parser);
+    return register_operand(where.index);
+}
+
+struct ptx_operand ptx_parse_guard(struct ptx_parser *parser) {
+    bool negated = ptx_accept(parser, "!");
+    struct ptx_operand operand = parse_register(parser);
+    operand.negated = negated;
+    return operand;
+}
+
+static struct ptx_operand parse_special(struct decoder *decoder, struct ptx_token token) {
+    struct ptx_parser *parser = decoder->parser;
+    struct ptx_token axis = {.start = ""};
+    if (parser->token.kind == PTX_TOKEN_DOTTED) axis = ptx_advance(parser);
+    struct sim_phrase name =
+        sim_phrase("%.*s%.*s", (int)token.length, token.start, (int)axis.length, axis.start);
+
+    enum ptx_special special = ptx_find_special(name.text);
+    if (special != PTX_SPECIAL_COUNT) {
+        return (struct ptx_operand){.bank = PTX_SPECIALS, .row = special};
+    }
+    bool is_clock = ptx_token_is(token, "%clock") || ptx_token_is(token, "%clock64") ||
+                    ptx_token_is(token, "%globaltimer");
+    if (is_clock && decoder->instruction->opcode == PTX_MOV) {
+        decoder->instruction->opcode = PTX_CLOCK;
+    } else if (ptx_token_is(token, "WARP_SZ")) {
+        return number_operand(decoder, 32);
+    } else {
+        decoder->missing = sim_phrase("the PTX name %s", name.text);
+    }
+    return number_operand(decoder, 0);
+}
+
+// A name stands for a register's contents, or for a variable's address.
+static struct ptx_operand parse_name(struct decoder *decoder) {
+    struct ptx_parser *parser = decoder->parser;
+    struct ptx_token token = ptx_advance(parser);
+    struct ptx_parameter where = ptx_find_name(parser, token);
+    if (where.storage == PTX_IN_REGISTER) {
+        if (parser->token.kind == PTX_TOKEN_DOTTED) refuse(decoder); // a part of a vector register
+        return register_operand(where.index);
+    }
+    if (where.storage != PTX_NOWHERE) {
+        decoder->named = where;
+        bool is_local = where.storage == PTX_IN_LOCAL;
+        decoder->instruction->offset = where.index * (is_local ? (uint64_t)PTX_LOCAL_SPACING : 1);
+        if (is_local) return register_operand(PTX_FRAME_ADDRESS);
+        return (struct ptx_operand){.bank = PTX_SPECIALS, .row = PTX_ARGUMENTS_ADDRESS};
+    }
+    uint32_t symbol = ptx_find_symbol(parser->module, token.start, token.length);
+    if (symbol == PTX_NONE) return parse_special(decoder, token);
+
+    const struct ptx_symbol *found = &parser->module->symbols[symbol];
+    if (!found->is_function && !found->is_defined && found->variable.space != PTX_SHARED) {
+        decoder->missing = sim_phrase("a device variable from another file (%s)", found->name);
+    }
+    return ptx_constant_operand(&parser->function, (struct ptx_constant){0, symbol});
+}
+
+static void parse_scalar_source(struct decoder *decoder, enum ptx_type type) {
+    struct ptx_parser *parser = decoder->parser;
+    if (ptx_token_is(parser->token, "!")) {
+        add_input(decoder, ptx_parse_guard(parser));
+    } else if (parser->token.kind == PTX_TOKEN_NAME) {
+        add_input(decoder, parse_name(decoder));
+        decoder->instruction->offset += ptx_parse_offset(parser);
+    } else {
+        add_input(decoder, number_operand(decoder, ptx_parse_number(parser, type)));
+    }
+}
+
+static void parse_source(struct decoder *decoder) {
+    const struct ptx_instruction *instruction = decoder->instruction;
+    bool is_vector = ptx_accept(decoder->parser, "{");
+    enum ptx_type type = instruction->source_type;
+    if (instruction->opcode == PTX_SLCT && instruction->input_count < 2) type = instruction->type;
+    // These are typed by their result, but also take a mask or a count.
+    if (instruction->opcode == PTX_VOTE || instruction->opcode == PTX_BAR) type = PTX_U32;
+    do {
+        parse_scalar_source(decoder, type);
+    } while (is_vector && !decoder->missing.text[0] && ptx_accept(decoder->parser, ","));
+    if (is_vector && !decoder->missing.text[0]) ptx_expect(decoder->parser, "}");
+}
+
+// One register, a vector "{a, b}", or a pair "a|p".
+static void parse_destination(struct decoder *decoder) {
+    bool is_vector = ptx_accept(decoder->parser, "{");
+    do {
+        add_output(decoder, parse_register(decoder->parser));
+    } while (ptx_accept(decoder->parser, is_vector ? "," : "|"));
+    if (is_vector) ptx_expect(decoder->parser, "}");
+}
+
+static void parse_operands(struct decoder *decoder, const char *pattern) {
+    struct ptx_parser *parser = decoder->parser;
+    for (const char *letter = pattern; *letter && !decoder->missing.text[0]; letter++) {
+        if (*letter == '?') {
+            if (!ptx_token_is(parser->token, ",")) return;
+            continue;
+        }
+        if (letter != pattern && !ptx_accept(parser, ",")) {
+            refuse(decoder);
+        } else if (*letter == 'd') {
+            parse_destination(decoder);
+        } else if (*letter == 's') {
+            parse_source(decoder);
+        } else if (*letter == 'l') {
+            decoder->instruction->target = ptx_use_label(parser);
+        } else {
+            ptx_expect(parser, "[");
+            parse_scalar_source(decoder, PTX_U64);
+            ptx_expect(parser, "]");
+        }
+    }
+}
+
+static struct ptx_parameter parse_call_parameter(struct ptx_parser *parser) {
+    struct ptx_parameter where = ptx_find_name(parser, parser->token);
+    if (where.storage != PTX_IN_REGISTER && where.storage != PTX_IN_LOCAL) {
+        ptx_fail(parser, "a parameter");
+    }
+    ptx_advance(parser);
+    return where;
+}
+
+// As in "call (retval0), callee, (param0, param1), prototype".
+static void parse_call(struct decoder *decoder) {
+    struct ptx_parser *parser = decoder->parser;
+    struct ptx_function *function = &parser->function;
+    struct ptx_call call = {0};
+    if (ptx_accept(parser, "(")) {
+        call.result = parse_call_parameter(parser);
+        ptx_expect(parser, ")");
+        ptx_expect(parser, ",");
+    }
+    call.callee = ptx_find_symbol(parser->module, parser->token.start, parser->token.length);
+    if (call.callee == PTX_NONE) {
+        add_input(decoder, parse_register(parser));
+    } else {
+        if (!parser->module->symbols[call.callee].is_function) ptx_fail(parser, "a function");
+        ptx_advance(parser);
+    }
+    if (ptx_accept(parser, ",") && ptx_accept(parser, "(")) {
+        while (!parser->failed && !ptx_accept(parser, ")")) {
+            call.arguments = sim_grow(call.arguments, call.argument_count, sizeof *call.arguments);
+            call.arguments[call.argument_count++] = parse_call_parameter(parser);
+            ptx_accept(parser, ",");
+        }
+        ptx_accept(parser, ",");
+    }
+    if (parser->token.kind == PTX_TOKEN_NAME) ptx_advance(parser);
+    function->calls = sim_grow(function->calls, function->call_count, sizeof call);
+    function->calls[function->call_count] = call;
+    decoder->instruction->target = function->call_count++;
+}
+
+// A scalar parameter lives in a register, so loading or storing it is a move.
+static void lower_parameter_access(struct decoder *decoder, bool names_parameter) {
+    struct ptx_instruction *instruction = decoder->instruction;
+    if (decoder->named.storage == PTX_IN_ARGUMENTS && instruction->opcode == PTX_LD) {
+        uint64_t within = instruction->offset - decoder->named.index;
+        unsigned bytes = ptx_type_bytes(instruction->type) * instruction->elements;
+        if (within < decoder->named.bytes && within + bytes <= decoder->named.bytes) {
+            instruction->opcode = PTX_LD_ARGUMENT;
+        }
+    }
+    if (!names_parameter) return;
+    if (instruction->offset || instruction->elements != 1) refuse(decoder);
+    if (instruction->opcode == PTX_ST) {
+        add_output(decoder, instruction->inputs[0]);
+        instruction->inputs[0] = instruction->inputs[1];
+    }
+    instruction->input_count = 1;
+    bool widens = instruction->opcode == PTX_LD && !ptx_is_float(instruction->type) &&
+                  (ptx_is_signed(instruction->type) || ptx_type_bytes(instruction->type) < 8);
+    instruction->opcode = widens ? PTX_CVT : PTX_MOV;
+    instruction->space = PTX_GENERIC;
+}
+
+static void lower_move(struct decoder *decoder) {
+    struct ptx_instruction *instruction = decoder->instruction;
+    unsigned parts = instruction->input_count * instruction->output_count;
+    if (parts == 3 || parts > ptx_type_bytes(instruction->type)) refuse(decoder);
+    if (instruction->input_count > 1 && instruction->output_count > 1) refuse(decoder);
+    if (instruction->input_count > 1) {
+        instruction->opcode = PTX_PACK;
+    } else if (instruction->output_count > 1) {
+        instruction->opcode = PTX_UNPACK;
+    } else if (instruction->offset) { // an address that is a register plus a distance
+        instruction->opcode = PTX_ADD;
+        add_input(decoder, number_operand(decoder, instruction->offset));
+    }
+}
+
+// Is the address about to be read the name of a scalar parameter, not a register that points to a
+// struct parameter? nvcc starts the names of registers, and only those, with a percent sign.
+static bool names_scalar_parameter(const struct ptx_parser *parser) {
+    struct ptx_lexer lexer = parser->lexer;
+    struct ptx_token token = parser->token;
+    while (token.kind != PTX_TOKEN_END && !ptx_token_is(token, "["))
+        token = ptx_lex(&lexer);
+    token = ptx_lex(&lexer);
+    return token.kind == PTX_TOKEN_NAME && token.start[0] != '%' &&
+           ptx_find_name(parser, token).storage == PTX_IN_REGISTER;
+}
+
+static void decode_access(struct decoder *decoder, const char *pattern) {
+    struct ptx_instruction *instruction = decoder->instruction;
+    bool is_parameter = instruction->space == PTX_PARAM;
+    bool names_parameter = is_parameter && names_scalar_parameter(decoder->parser);
+    parse_operands(decoder, pattern);
+    unsigned values =
+        instruction->opcode == PTX_LD ? instruction->output_count : instruction->input_count - 1U;
+    if (values != instruction->elements) refuse(decoder);
+    if (is_parameter) lower_parameter_access(decoder, names_parameter);
+}
+
+static void decode_barrier(struct decoder *decoder) {
+    struct ptx_instruction *instruction = decoder->instruction;
+    if (instruction->flags & PTX_WARP) instruction->opcode = PTX_BAR_WARP;
+    parse_operands(decoder, instruction->type ? "dss?s" : "s?s");
+}
+
+static void decode_operands(struct decoder *decoder, const struct ptx_mnemonic *mnemonic) {
+    struct ptx_instruction *instruction = decoder->instruction;
+    if (instruction->opcode == PTX_LD || instruction->opcode == PTX_ST) {
+        decode_access(decoder, mnemonic->operands);
+        return;
+    }
+    if (instruction->elements != 1) refuse(decoder);
+    if (instruction->opcode == PTX_CALL) {
+        parse_call(decoder);
+    } else if (instruction->opcode == PTX_BAR) {
+        decode_barrier(decoder);
+    } else {
+        parse_operands(decoder, mnemonic->operands);
+    }
+    if (instruction->opcode == PTX_MOV) {
+        lower_move(decoder);
+    } else if (instruction->opcode == PTX_CVTA) {
+        add_input(decoder, number_operand(decoder, instruction->offset));
+    }
+}
+
+static bool has_fitting_type(const struct ptx_instruction *instruction, enum ptx_typing typing) {
+    if (typing == PTX_UNTYPED) return true;
+    return instruction->type &&
+           typing & (ptx_is_float(instruction->type) ? PTX_FLOATS : PTX_INTEGERS);
+}
+
+static bool parse_modifiers(struct decoder *decoder, struct ptx_token name) {
+    struct ptx_parser *parser = decoder->parser;
+    bool all_known = true;
+    const char *end = name.start + name.length;
+    while (parser->token.kind == PTX_TOKEN_DOTTED) {
+        struct ptx_token word = ptx_advance(parser);
+        all_known &= ptx_apply_modifier(decoder->instruction, word);
+        end = word.start + word.length;
+    }
+    size_t length = end - name.start, room = sizeof decoder->spelling.text - 1;
+    memcpy(decoder->spelling.text, name.start, length < room ? length : room);
+    return all_known;
+}
+
+static void become_unsupported(struct decoder *decoder) {
+    struct ptx_function *function = &decoder->parser->function;
+    struct ptx_instruction *instruction = decoder->instruction;
+    function->missing_features =
+        sim_grow(function->missing_features, function->missing_feature_count, sizeof(char *));
+    function->missing_features[function->missing_feature_count] =
+        sim_copy_string(decoder->missing.text, strlen(decoder->missing.text));
+    instruction->opcode = PTX_UNSUPPORTED;
+    instruction->target = function->missing_feature_count++;
+    instruction->input_count = instruction->output_count = 0;
+}
+
+void ptx_parse_instruction(struct ptx_parser *parser, struct ptx_token name,
+                           struct ptx_instruction *instruction) {
+    struct decoder decoder = {.parser = parser, .instruction = instruction};
+    const struct ptx_mnemonic *mnemonic = ptx_find_mnemonic(name);
+    bool modifiers_known = parse_modifiers(&decoder, name);
+    if (mnemonic && modifiers_known && has_fitting_type(instruction, mnemonic->typing)) {
+        instruction->opcode = mnemonic->opcode;
+        instruction->flags |= mnemonic->flags;
+        decode_operands(&decoder, mnemonic);
+        if (!ptx_token_is(parser->token, ";")) refuse(&decoder);
+    } else if (ptx_feature_of(name)) {
+        decoder.missing = sim_phrase("%s", ptx_feature_of(name));
+    } else {
+        refuse(&decoder);
+    }
+    ptx_skip_past(parser, ";");
+    if (decoder.missing.text[0]) become_unsupported(&decoder);
+}

@@ -1,0 +1,13 @@
+// Turns PTX text into a module. An instruction that the simulator lacks is no error here: it
+// becomes PTX_UNSUPPORTED, and matters only if a thread reaches it.
+#ifndef SIM_PTX_PARSER_H
+#define SIM_PTX_PARSER_H
+
+#include "sim/base/text.h"
+#include "sim/ptx/module.h"
+
+// Reads nothing outside the given bytes, and keeps no pointer into them. Returns NULL and fills in
+// `error` if they are not PTX.
+struct ptx_module *ptx_parse(const char *text, size_t length, struct sim_phrase *error);
+
+#endif

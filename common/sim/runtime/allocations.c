@@ -1,0 +1,190 @@
+// Allocating and freeing device, managed and pinned memory, and asking about it.
+#include "sim/checks/host_pointers.h"
+#include "sim/runtime/runtime.h"
+
+enum { PITCH_ALIGNMENT = 512 };
+
+static cudaError_t allocate(struct sim_runtime *runtime, enum sim_region_kind kind, void **pointer,
+                            size_t bytes) {
+    if (!pointer || runtime->sticky_error) return cudaErrorInvalidValue;
+    *pointer = NULL;
+    if (bytes == 0) return cudaSuccess;
+    struct sim_region *region =
+        sim_memory_allocate(&runtime->machine.memory, kind, bytes, kind != SIM_DEVICE);
+    if (!region) return cudaErrorMemoryAllocation;
+    region->allocated_at = sim_trace_keep();
+    runtime->swept_up_count = 0;
+    *pointer = (void *)region->base;
+    return cudaSuccess;
+}
+
+static cudaError_t release(struct sim_runtime *runtime, void *pointer, bool is_host_free) {
+    if (sim_synchronize(runtime) || !pointer) return cudaSuccess;
+    uint64_t address = (uint64_t)pointer;
+    struct sim_region *region = sim_memory_find(&runtime->machine.memory, address);
+    if (!sim_check_free(&runtime->machine, address, is_host_free)) {
+        if (region) region->is_leak_excused = true; // one finding about it is enough
+        return cudaErrorInvalidValue;
+    }
+    region->freed_at = sim_trace_keep();
+    sim_memory_free(&runtime->machine.memory, region);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void **devPtr, size_t size) {
+    return sim_leave(allocate(sim_enter(), SIM_DEVICE, devPtr, size));
+}
+
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
+    struct sim_runtime *runtime = sim_enter();
+    if (!sim_is_stream(runtime, hStream)) return sim_leave(cudaErrorInvalidResourceHandle);
+    return sim_leave(allocate(runtime, SIM_DEVICE, devPtr, size));
+}
+
+cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) {
+        return sim_result(cudaErrorInvalidValue);
+    }
+    return sim_leave(allocate(sim_enter(), SIM_MANAGED, devPtr, size));
+}
+
+cudaError_t cudaMallocHost(void **ptr, size_t size) {
+    return sim_leave(allocate(sim_enter(), SIM_PINNED, ptr, size));
+}
+
+cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
+    (void)flags; // all pinned memory is portable and mapped
+    return cudaMallocHost(pHost, size);
+}
+
+cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
+    if (!pitch) return sim_result(cudaErrorInvalidValue);
+    *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+    size_t bytes;
+    if (*pitch < width || __builtin_mul_overflow(*pitch, height, &bytes)) {
+        return sim_result(cudaErrorMemoryAllocation);
+    }
+    return cudaMalloc(devPtr, bytes);
+}
+
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent) {
+    if (!pitchedDevPtr) return sim_result(cudaErrorInvalidValue);
+    pitchedDevPtr->xsize = extent.width;
+    pitchedDevPtr->ysize = extent.height;
+    return cudaMallocPitch(&pitchedDevPtr->ptr, &pitchedDevPtr->pitch, extent.width,
+                           extent.height * extent.depth);
+}
+
+cudaError_t cudaFree(void *devPtr) {
+    return sim_leave(release(sim_enter(), devPtr, false));
+}
+
+cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
+    struct sim_runtime *runtime = sim_enter();
+    if (!sim_is_stream(runtime, hStream)) return sim_leave(cudaErrorInvalidResourceHandle);
+    return sim_leave(release(runtime, devPtr, false));
+}
+
+cudaError_t cudaFreeHost(void *ptr) {
+    return sim_leave(release(sim_enter(), ptr, true));
+}
+
+// The live region that holds a pointer, or NULL.
+static struct sim_region *region_at(struct sim_runtime *runtime, const void *pointer) {
+    struct sim_region *region = sim_memory_find(&runtime->machine.memory, (uint64_t)pointer);
+    return region && sim_region_holds(region, (uint64_t)pointer, 1) ? region : NULL;
+}
+
+cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
+    (void)flags;
+    struct sim_runtime *runtime = sim_enter();
+    if (!ptr || !size) return sim_leave(cudaErrorInvalidValue);
+    if (region_at(runtime, ptr) || region_at(runtime, (char *)ptr + size - 1)) {
+        return sim_leave(cudaErrorHostMemoryAlreadyRegistered);
+    }
+    if (sim_memory_find(&runtime->machine.memory, (uint64_t)ptr)) {
+        return sim_leave(cudaErrorInvalidValue);
+    }
+    sim_memory_register(&runtime->machine.memory, ptr, size);
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaHostUnregister(void *ptr) {
+    struct sim_runtime *runtime = sim_enter();
+    struct sim_region *region = region_at(runtime, ptr);
+    if (!region || region->kind != SIM_REGISTERED)
+        return sim_leave(cudaErrorHostMemoryNotRegistered);
+    sim_memory_free(&runtime->machine.memory, region);
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags) {
+    const struct sim_region *region = region_at(sim_enter(), pHost);
+    if (!pDevice || flags || !region || !region->host_sees) return sim_leave(cudaErrorInvalidValue);
+    *pDevice = pHost;
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr) {
+    const struct sim_region *region = region_at(sim_enter(), ptr);
+    if (!attributes) return sim_leave(cudaErrorInvalidValue);
+    *attributes = (struct cudaPointerAttributes){.type = cudaMemoryTypeUnregistered,
+                                                 .device = cudaInvalidDeviceId};
+    if (!region) return sim_leave(cudaSuccess);
+    bool is_host = region->kind == SIM_PINNED || region->kind == SIM_REGISTERED;
+    attributes->type = is_host             ? cudaMemoryTypeHost
+                       : region->host_sees ? cudaMemoryTypeManaged
+                                           : cudaMemoryTypeDevice;
+    attributes->device = 0;
+    attributes->devicePointer = (void *)ptr;
+    attributes->hostPointer = region->host_sees ? (void *)ptr : NULL;
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
+    const struct sim_memory *memory = &sim_enter()->machine.memory;
+    if (free) *free = memory->capacity - memory->used;
+    if (total) *total = memory->capacity;
+    return sim_leave(cudaSuccess);
+}
+
+// Managed memory never moves here, so a hint about it needs only to be valid.
+static cudaError_t take_hint(const void *pointer, size_t bytes) {
+    const struct sim_region *region = region_at(sim_enter(), pointer);
+    bool is_managed = region && region->host_sees && region->kind != SIM_PINNED;
+    return sim_leave(is_managed && sim_region_holds(region, (uint64_t)pointer, bytes)
+                         ? cudaSuccess
+                         : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *devPtr, size_t length,
+                                     unsigned flags) {
+    (void)stream, (void)flags;
+    return take_hint(devPtr, length);
+}
+
+#if CUDART_VERSION >= 13000
+cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location,
+                                 unsigned flags, cudaStream_t stream) {
+    (void)location, (void)flags, (void)stream;
+    return take_hint(devPtr, count);
+}
+
+cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice,
+                          struct cudaMemLocation location) {
+    (void)advice, (void)location;
+    return take_hint(devPtr, count);
+}
+#else
+cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int dstDevice,
+                                 cudaStream_t stream) {
+    (void)dstDevice, (void)stream;
+    return take_hint(devPtr, count);
+}
+
+cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice,
+                          int device) {
+    (void)advice, (void)device;
+    return take_hint(devPtr, count);
+}
+#endif

@@ -1,0 +1,217 @@
+// The one simulated device: its properties and limits, waiting for it, and resetting it.
+#include "sim/base/heap.h"
+#include "sim/checks/leak.h"
+#include "sim/runtime/runtime.h"
+
+#include <string.h>
+
+enum { MEMORY_BUS_BITS = 32, MEMORY_CLOCK_KHZ = 4000000 };
+
+#define FIELD(name) offsetof(struct cudaDeviceProp, name), sizeof((struct cudaDeviceProp *)0)->name
+#if CUDART_VERSION < 13000
+#define FIELD_UNTIL_13(name) FIELD(name)
+#else
+#define FIELD_UNTIL_13(name) 0, 0
+#endif
+
+// Each attribute, and the field of cudaDeviceProp that repeats it. All others are 0.
+static const struct property {
+    enum cudaDeviceAttr attribute;
+    int value;
+    size_t offset, bytes;
+} properties[] = {
+    {cudaDevAttrMaxThreadsPerBlock, SIM_MAX_THREADS, FIELD(maxThreadsPerBlock)},
+    {cudaDevAttrMaxBlockDimX, SIM_MAX_THREADS, FIELD(maxThreadsDim[0])},
+    {cudaDevAttrMaxBlockDimY, SIM_MAX_THREADS, FIELD(maxThreadsDim[1])},
+    {cudaDevAttrMaxBlockDimZ, SIM_MAX_BLOCK_Z, FIELD(maxThreadsDim[2])},
+    {cudaDevAttrMaxGridDimX, SIM_MAX_GRID_X, FIELD(maxGridSize[0])},
+    {cudaDevAttrMaxGridDimY, SIM_MAX_GRID_YZ, FIELD(maxGridSize[1])},
+    {cudaDevAttrMaxGridDimZ, SIM_MAX_GRID_YZ, FIELD(maxGridSize[2])},
+    {cudaDevAttrMaxSharedMemoryPerBlock, SIM_SHARED_BYTES, FIELD(sharedMemPerBlock)},
+    {cudaDevAttrMaxSharedMemoryPerBlockOptin, SIM_SHARED_BYTES_OPT_IN,
+     FIELD(sharedMemPerBlockOptin)},
+    {cudaDevAttrMaxSharedMemoryPerMultiprocessor, SIM_SHARED_BYTES_OPT_IN,
+     FIELD(sharedMemPerMultiprocessor)},
+    {cudaDevAttrTotalConstantMemory, SIM_CONSTANT_BYTES, FIELD(totalConstMem)},
+    {cudaDevAttrWarpSize, SIM_LANES, FIELD(warpSize)},
+    {cudaDevAttrMaxPitch, INT32_MAX, FIELD(memPitch)},
+    {cudaDevAttrMaxRegistersPerBlock, SIM_REGISTERS, FIELD(regsPerBlock)},
+    {cudaDevAttrMaxRegistersPerMultiprocessor, SIM_REGISTERS, FIELD(regsPerMultiprocessor)},
+    {cudaDevAttrTextureAlignment, 512, FIELD(textureAlignment)},
+    {cudaDevAttrMultiProcessorCount, SIM_MULTIPROCESSORS, FIELD(multiProcessorCount)},
+    {cudaDevAttrMaxThreadsPerMultiProcessor, SIM_MAX_THREADS, FIELD(maxThreadsPerMultiProcessor)},
+    {cudaDevAttrMaxBlocksPerMultiprocessor, SIM_BLOCKS_PER_MULTIPROCESSOR,
+     FIELD(maxBlocksPerMultiProcessor)},
+    {cudaDevAttrComputeCapabilityMajor, 7, FIELD(major)},
+    {cudaDevAttrComputeCapabilityMinor, 5, FIELD(minor)},
+    {cudaDevAttrL2CacheSize, SIM_L2_BYTES, FIELD(l2CacheSize)},
+    {cudaDevAttrGlobalMemoryBusWidth, MEMORY_BUS_BITS, FIELD(memoryBusWidth)},
+    {cudaDevAttrAsyncEngineCount, 2, FIELD(asyncEngineCount)},
+    {cudaDevAttrCanMapHostMemory, 1, FIELD(canMapHostMemory)},
+    {cudaDevAttrConcurrentKernels, 1, FIELD(concurrentKernels)},
+    {cudaDevAttrUnifiedAddressing, 1, FIELD(unifiedAddressing)},
+    {cudaDevAttrManagedMemory, 1, FIELD(managedMemory)},
+    {cudaDevAttrConcurrentManagedAccess, 1, FIELD(concurrentManagedAccess)},
+    {cudaDevAttrCooperativeLaunch, 1, FIELD(cooperativeLaunch)},
+    {cudaDevAttrGlobalL1CacheSupported, 1, FIELD(globalL1CacheSupported)},
+    {cudaDevAttrLocalL1CacheSupported, 1, FIELD(localL1CacheSupported)},
+    {cudaDevAttrHostRegisterSupported, 1, FIELD(hostRegisterSupported)},
+    {cudaDevAttrMemoryPoolsSupported, 1, FIELD(memoryPoolsSupported)},
+    {cudaDevAttrClockRate, SIM_CLOCK_KHZ, FIELD_UNTIL_13(clockRate)},
+    {cudaDevAttrMemoryClockRate, MEMORY_CLOCK_KHZ, FIELD_UNTIL_13(memoryClockRate)},
+    {cudaDevAttrGpuOverlap, 1, FIELD_UNTIL_13(deviceOverlap)},
+};
+
+// These calls work even after a kernel has failed.
+static cudaError_t answer(cudaError_t error) {
+    if (error) sim_host_thread()->last_error = error;
+    return error;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device) {
+    if (device != 0) return answer(cudaErrorInvalidDevice);
+    if (!value || attr <= 0 || attr >= cudaDevAttrMax) return answer(cudaErrorInvalidValue);
+    *value = 0;
+    for (size_t i = 0; i < SIM_COUNT(properties); i++) {
+        if (properties[i].attribute == attr) *value = properties[i].value;
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
+    if (device != 0) return answer(cudaErrorInvalidDevice);
+    if (!prop) return answer(cudaErrorInvalidValue);
+    *prop = (struct cudaDeviceProp){.name = "CUDA Ladder simulator",
+                                    .totalGlobalMem = sim_enter()->machine.memory.capacity};
+    sim_leave_quietly();
+    for (size_t i = 0; i < SIM_COUNT(properties); i++) {
+        uint64_t value = properties[i].value; // every CUDA host is little-endian
+        memcpy((char *)prop + properties[i].offset, &value, properties[i].bytes);
+    }
+    return cudaSuccess;
+}
+
+static cudaError_t give(int *result, int value) {
+    if (!result) return answer(cudaErrorInvalidValue);
+    *result = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    return give(count, 1);
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    return give(device, 0);
+}
+
+cudaError_t cudaChooseDevice(int *device, const struct cudaDeviceProp *prop) {
+    return give(prop ? device : NULL, 0);
+}
+
+cudaError_t cudaSetDevice(int device) {
+    return answer(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice) {
+    return device || peerDevice ? answer(cudaErrorInvalidDevice) : give(canAccessPeer, 0);
+}
+
+cudaError_t cudaDriverGetVersion(int *driverVersion) {
+    return give(driverVersion, CUDART_VERSION);
+}
+
+cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
+    return give(runtimeVersion, CUDART_VERSION);
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    sim_enter()->device_flags = flags;
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned *flags) {
+    const struct sim_runtime *runtime = sim_enter();
+    if (flags) *flags = runtime->device_flags | cudaDeviceMapHost;
+    return sim_leave(flags ? cudaSuccess : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig) {
+    return sim_result(cacheConfig <= cudaFuncCachePreferEqual ? cudaSuccess
+                                                              : cudaErrorInvalidValue);
+}
+
+static size_t *find_limit(struct sim_runtime *runtime, enum cudaLimit limit) {
+    switch (limit) {
+    case cudaLimitStackSize: return &runtime->stack_limit;
+    case cudaLimitPrintfFifoSize: return &runtime->printf_limit;
+    case cudaLimitMallocHeapSize: return &runtime->machine.memory.heap_capacity;
+    default: return NULL;
+    }
+}
+
+cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
+    size_t *found = find_limit(sim_enter(), limit);
+    if (found) *found = value;
+    return sim_leave(found ? cudaSuccess : cudaErrorUnsupportedLimit);
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit) {
+    const size_t *found = find_limit(sim_enter(), limit);
+    if (!pValue) return sim_leave(cudaErrorInvalidValue);
+    if (found) *pValue = *found;
+    return sim_leave(found ? cudaSuccess : cudaErrorUnsupportedLimit);
+}
+
+// No profiler of NVIDIA's is attached, so as on a card there is nothing to do.
+cudaError_t cudaProfilerStart(void) {
+    return sim_result(cudaSuccess);
+}
+
+cudaError_t cudaProfilerStop(void) {
+    return sim_result(cudaSuccess);
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    return sim_leave(sim_synchronize(sim_enter()));
+}
+
+// A reset in the middle of a program is a fair way to free everything. One at the end is a habit
+// that would hide every leak, so what it frees is remembered until the device is used again.
+static void free_everything(struct sim_runtime *runtime) {
+    struct sim_memory *memory = &runtime->machine.memory;
+    for (size_t i = memory->region_count; i-- > 0;) {
+        struct sim_region *region = memory->regions[i];
+        if (region->is_freed || region->kind > SIM_HEAP) continue;
+        if (sim_is_leak(region) && !runtime->kernel_error) {
+            runtime->swept_up =
+                sim_grow(runtime->swept_up, runtime->swept_up_count, sizeof *region);
+            runtime->swept_up[runtime->swept_up_count++] = *region;
+        }
+        region->freed_at = sim_trace_keep();
+        sim_memory_free(memory, region);
+    }
+}
+
+cudaError_t cudaDeviceReset(void) {
+    struct sim_runtime *runtime = sim_enter();
+    sim_flush_printed(&runtime->machine);
+    free_everything(runtime);
+    for (size_t i = 0; i < runtime->binary_count; i++) {
+        if (runtime->binaries[i]->program) sim_program_reset(runtime->binaries[i]->program);
+    }
+    for (size_t i = 0; i < runtime->handle_count; i++)
+        runtime->handles[i].kind = SIM_DESTROYED;
+    runtime->kernel_error = runtime->sticky_error = sim_host_thread()->last_error = cudaSuccess;
+    return sim_leave(cudaSuccess);
+}
+
+#if CUDART_VERSION < 13000
+cudaError_t cudaThreadSynchronize(void) {
+    return cudaDeviceSynchronize();
+}
+
+cudaError_t cudaThreadExit(void) {
+    return cudaDeviceReset();
+}
+#endif

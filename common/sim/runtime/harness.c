@@ -1,0 +1,83 @@
+// The functions of sim.h.
+#include "sim/base/heap.h"
+#include "sim/checks/leak.h"
+#include "sim/runtime/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void sim_set_finding_handler(void (*handler)(const struct sim_finding *finding)) {
+    sim_enter()->machine.reports.handler = handler;
+    sim_leave_quietly();
+}
+
+void sim_set_circumstances(const char *words) {
+    struct sim_reports *reports = &sim_enter()->machine.reports;
+    free(reports->circumstances);
+    reports->circumstances = words && *words ? sim_copy_string(words, strlen(words)) : NULL;
+    sim_leave_quietly();
+}
+
+// Enters the runtime. Returns NULL unless the whole range is allocated.
+static struct sim_region *enter_at(const void *pointer, size_t bytes) {
+    struct sim_region *region = sim_memory_find(&sim_enter()->machine.memory, (uint64_t)pointer);
+    return region && sim_region_holds(region, (uint64_t)pointer, bytes) ? region : NULL;
+}
+
+void sim_name_allocation(const void *pointer, const char *name, size_t element_bytes) {
+    struct sim_region *region = enter_at(pointer, 0);
+    if (region) {
+        region->shape = (struct ptx_shape){.name = sim_copy_string(name, strlen(name)),
+                                           .element_bytes = element_bytes};
+    }
+    sim_leave_quietly();
+}
+
+void sim_mark_unwritten(void *pointer, size_t bytes) {
+    struct sim_region *region = enter_at(pointer, bytes);
+    if (region) {
+        sim_region_set_origin(region, (uint64_t)pointer - region->base, bytes, SIM_NEVER_WRITTEN);
+    }
+    sim_leave_quietly();
+}
+
+void sim_peek(void *host, const void *pointer, size_t bytes) {
+    struct sim_region *region = enter_at(pointer, bytes);
+    if (region) {
+        sim_region_prepare(region);
+        memcpy(host, region->data + ((uint64_t)pointer - region->base), bytes);
+    } else {
+        sim_fill_with_garbage(host, bytes); // the program has freed it
+    }
+    sim_leave_quietly();
+}
+
+void sim_set_instruction_budget(uint64_t warp_instructions) {
+    struct sim_runtime *runtime = sim_enter();
+    runtime->machine.launch_budget =
+        warp_instructions > runtime->chosen_budget ? warp_instructions : runtime->chosen_budget;
+    sim_leave_quietly();
+}
+
+void sim_report_leaks(void) {
+    struct sim_runtime *runtime = sim_enter();
+    struct sim_machine *machine = &runtime->machine;
+    // After a kernel has failed, cudaFree fails too.
+    for (size_t i = 0; i < machine->memory.region_count && !runtime->kernel_error; i++) {
+        struct sim_region *region = machine->memory.regions[i];
+        if (sim_is_leak(region)) sim_report_leak(&machine->reports, region);
+    }
+    for (size_t i = 0; i < runtime->swept_up_count; i++) {
+        sim_report_leak(&machine->reports, &runtime->swept_up[i]);
+    }
+    runtime->swept_up_count = 0;
+    sim_leave_quietly();
+}
+
+struct sim_work sim_take_work(void) {
+    struct sim_machine *machine = &sim_enter()->machine;
+    struct sim_work work = machine->work;
+    machine->work = (struct sim_work){0};
+    sim_leave_quietly();
+    return work;
+}

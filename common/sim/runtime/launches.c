@@ -1,0 +1,199 @@
+// Launching kernels, and asking about them.
+#include "sim/base/heap.h"
+#include "sim/checks/launch.h"
+#include "sim/runtime/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const cudaError_t errors_by_outcome[] = {
+    [SIM_COMPLETED] = cudaSuccess,
+    [SIM_ILLEGAL_ADDRESS] = cudaErrorIllegalAddress,
+    [SIM_MISALIGNED_ADDRESS] = cudaErrorMisalignedAddress,
+    [SIM_ASSERTION_FAILED] = cudaErrorAssert,
+    [SIM_TRAPPED] = cudaErrorLaunchFailure,
+};
+
+// kernel<<<...>>>(...) pushes a configuration and calls a stub, which pops it and launches.
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                     cudaStream_t stream) {
+    struct sim_host_thread *thread = sim_host_thread();
+    if (thread->pending_count == SIM_COUNT(thread->pending)) return 1;
+    thread->pending[thread->pending_count++] =
+        (struct sim_configuration){grid, block, shared_bytes, stream, sim_trace_take()};
+    return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
+                                       cudaStream_t *stream) {
+    struct sim_host_thread *thread = sim_host_thread();
+    if (thread->pending_count == 0) return sim_result(cudaErrorMissingConfiguration);
+    thread->collected = thread->pending[--thread->pending_count];
+    thread->has_collected = true;
+    *grid = thread->collected.grid;
+    *block = thread->collected.block;
+    *shared_bytes = thread->collected.shared_bytes;
+    *stream = thread->collected.stream;
+    return cudaSuccess;
+}
+
+// The line with the <<<...>>>. The stub's own line is that of the kernel.
+static struct sim_trace launch_site(void) {
+    struct sim_host_thread *thread = sim_host_thread();
+    bool came_through_stub = thread->has_collected;
+    thread->has_collected = false;
+    return came_through_stub ? thread->collected.site : sim_trace_take();
+}
+
+static struct sim_region gather_arguments(const struct ptx_function *kernel, void **arguments) {
+    struct sim_region region = {.kind = SIM_ARGUMENTS,
+                                .base = sim_window_start(SIM_ARGUMENT_WINDOW) + (1ULL << 40),
+                                .bytes = kernel->argument_bytes,
+                                .data = sim_allocate(kernel->argument_bytes, 1)};
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        struct ptx_parameter parameter = kernel->parameters[i];
+        memcpy(region.data + parameter.index, arguments[i], parameter.bytes);
+    }
+    return region;
+}
+
+// grid.sync() counts arrivals in a few bytes of global memory that the driver provides.
+static struct sim_region *make_grid_workspace(struct sim_memory *memory) {
+    enum { WORKSPACE_BYTES = 64 };
+    struct sim_region *workspace =
+        sim_memory_allocate(memory, SIM_VARIABLE, WORKSPACE_BYTES, false);
+    if (!workspace) return NULL;
+    sim_region_set_origin(workspace, 0, WORKSPACE_BYTES, 0);
+    memset(workspace->data, 0, WORKSPACE_BYTES);
+    return workspace;
+}
+
+static void run(struct sim_runtime *runtime, struct sim_launch *launch, void **arguments,
+                bool is_cooperative) {
+    struct sim_memory *memory = &runtime->machine.memory;
+    struct sim_region *workspace = is_cooperative ? make_grid_workspace(memory) : NULL;
+    launch->grid_workspace = workspace ? workspace->base : 0;
+    launch->arguments = gather_arguments(launch->kernel->function->ptx, arguments);
+    sim_flush_printed(&runtime->machine);
+    sim_launch_run(launch);
+    runtime->kernel_error = errors_by_outcome[launch->outcome];
+    runtime->swept_up_count = 0;
+    free(launch->arguments.data);
+    if (workspace) sim_memory_free(memory, workspace);
+}
+
+static int blocks_per_multiprocessor(const struct sim_kernel *kernel, uint64_t threads,
+                                     uint64_t dynamic_shared_bytes) {
+    uint64_t blocks = SIM_MAX_WARPS / ((threads + SIM_LANES - 1) / SIM_LANES);
+    uint64_t shared = kernel->static_shared_bytes + dynamic_shared_bytes;
+    if (shared && SIM_SHARED_BYTES_OPT_IN / shared < blocks)
+        blocks = SIM_SHARED_BYTES_OPT_IN / shared;
+    return blocks < SIM_BLOCKS_PER_MULTIPROCESSOR ? (int)blocks : SIM_BLOCKS_PER_MULTIPROCESSOR;
+}
+
+static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
+                          struct sim_configuration configuration, void **arguments,
+                          bool is_cooperative) {
+    configuration.site = launch_site();
+    if (runtime->kernel_error) return cudaSuccess; // it waits in vain behind the one that failed
+    const struct sim_host_symbol *symbol = sim_find_kernel(runtime, stub);
+    if (!symbol) return cudaErrorInvalidDeviceFunction;
+    if (!sim_is_stream(runtime, configuration.stream)) return cudaErrorInvalidResourceHandle;
+    if (!arguments && symbol->kernel.function->ptx->parameter_count) return cudaErrorInvalidValue;
+
+    dim3 grid = configuration.grid, block = configuration.block;
+    struct sim_launch launch = {.machine = &runtime->machine,
+                                .kernel = &symbol->kernel,
+                                .grid = {grid.x, grid.y, grid.z},
+                                .block = {block.x, block.y, block.z},
+                                .dynamic_shared_bytes = configuration.shared_bytes};
+    switch (sim_check_launch(&launch, symbol->max_dynamic_shared_bytes, &configuration.site)) {
+    case SIM_BAD_SHAPE: return cudaErrorInvalidConfiguration;
+    case SIM_BAD_RESOURCES: return cudaErrorInvalidValue;
+    case SIM_LAUNCH_IS_GOOD: break;
+    }
+    if (is_cooperative && sim_volume(launch.grid) > SIM_MAX_BLOCKS_UNDER_WAY) {
+        return cudaErrorCooperativeLaunchTooLarge;
+    }
+    run(runtime, &launch, arguments, is_cooperative);
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                             size_t sharedMem, cudaStream_t stream) {
+    struct sim_configuration configuration = {
+        .grid = gridDim, .block = blockDim, .shared_bytes = sharedMem, .stream = stream};
+    return sim_leave(launch(sim_enter(), func, configuration, args, false));
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
+                                        size_t sharedMem, cudaStream_t stream) {
+    struct sim_configuration configuration = {
+        .grid = gridDim, .block = blockDim, .shared_bytes = sharedMem, .stream = stream};
+    return sim_leave(launch(sim_enter(), func, configuration, args, true));
+}
+
+// CUDA 13 asks for a handle once, and launches that. The stub's address will do as one.
+cudaError_t __cudaGetKernel(const void **handle, const void *stub) {
+    *handle = stub;
+    return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void *handle, dim3 grid, dim3 block, void **arguments,
+                               size_t shared_bytes, cudaStream_t stream) {
+    return cudaLaunchKernel(handle, grid, block, arguments, shared_bytes, stream);
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func) {
+    const struct sim_host_symbol *symbol = sim_find_kernel(sim_enter(), func);
+    if (!symbol) return sim_leave(cudaErrorInvalidDeviceFunction);
+    if (!attr) return sim_leave(cudaErrorInvalidValue);
+    const struct ptx_function *kernel = symbol->kernel.function->ptx;
+    *attr = (struct cudaFuncAttributes){
+        .sharedSizeBytes = symbol->kernel.static_shared_bytes,
+        .localSizeBytes = kernel->frame_bytes,
+        .maxThreadsPerBlock = kernel->max_threads ? (int)kernel->max_threads : SIM_MAX_THREADS,
+        .numRegs = 32, // only ptxas knows; this many never limit occupancy
+        .ptxVersion = 75,
+        .binaryVersion = 75,
+        .maxDynamicSharedSizeBytes = (int)symbol->max_dynamic_shared_bytes,
+        .preferredShmemCarveout = -1};
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value) {
+    struct sim_host_symbol *symbol = sim_find_kernel(sim_enter(), func);
+    if (!symbol) return sim_leave(cudaErrorInvalidDeviceFunction);
+    if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) return sim_leave(cudaSuccess);
+    if (value < 0 || value + symbol->kernel.static_shared_bytes > SIM_SHARED_BYTES_OPT_IN) {
+        return sim_leave(cudaErrorInvalidValue);
+    }
+    symbol->max_dynamic_shared_bytes = value;
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig) {
+    (void)cacheConfig; // only a wish, on a card too
+    return sim_leave(sim_find_kernel(sim_enter(), func) ? cudaSuccess
+                                                        : cudaErrorInvalidDeviceFunction);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const void *func,
+                                                          int blockSize, size_t dynamicSMemSize) {
+    const struct sim_host_symbol *symbol = sim_find_kernel(sim_enter(), func);
+    if (!symbol) return sim_leave(cudaErrorInvalidDeviceFunction);
+    if (!numBlocks || blockSize <= 0) return sim_leave(cudaErrorInvalidValue);
+    *numBlocks = dynamicSMemSize > symbol->max_dynamic_shared_bytes
+                     ? 0
+                     : blocks_per_multiprocessor(&symbol->kernel, blockSize, dynamicSMemSize);
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
+                                                                   int blockSize,
+                                                                   size_t dynamicSMemSize,
+                                                                   unsigned flags) {
+    (void)flags;
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize,
+                                                         dynamicSMemSize);
+}

@@ -1,0 +1,92 @@
+// The runtime's life: how it starts, guards its state, and has the last word when the program ends.
+#include "sim/runtime/runtime.h"
+
+#include "sim/base/heap.h"
+#include "sim/checks/hang.h"
+#include "sim/checks/host_pointers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// The simulator's one global: the entry points have no argument to pass it in.
+static struct sim_runtime runtime = {.lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP};
+
+// Returns `otherwise` unless the variable holds a positive number, such as 5000 or 1e9.
+static uint64_t read_setting(const char *name, uint64_t otherwise, double most) {
+    const char *text = getenv(name);
+    if (!text || !*text) return otherwise;
+    char *end;
+    double number = strtod(text, &end);
+    if (!*end && number >= 1) return (uint64_t)(number < most ? number : most);
+    fprintf(stderr, "warning: %s is not a positive number, so it is ignored\n", name);
+    return otherwise;
+}
+
+static void on_fault(int signal, siginfo_t *fault, void *context) {
+    (void)context;
+    sim_explain_host_fault(&runtime.machine, (uint64_t)fault->si_addr, runtime.copying);
+    // It has nothing to do with CUDA. Let it happen again, as if we had never been here.
+    sigaction(signal, &runtime.earlier_fault_action, NULL);
+    if (fault->si_code <= 0) raise(signal);
+}
+
+static void on_exit_with(int status, void *unused) {
+    (void)unused;
+    sim_flush_printed(&runtime.machine);
+    if (status != 0) return; // a program that gives up need not tidy up
+    sim_report_leaks();
+    // glibc lets an exit handler call exit: the other handlers still run, and this status counts.
+    if (runtime.machine.reports.count) exit(SIM_EXIT_FINDINGS);
+}
+
+// The priority puts this before the program's own constructors, so that our exit handler runs
+// after their destructors, which may free device memory.
+__attribute__((constructor(101))) static void start(void) {
+    struct sim_machine *machine = &runtime.machine;
+    machine->memory.capacity = read_setting("CUDA_SIM_MEMORY", SIM_DEFAULT_MEMORY_MIB, 1e7) << 20;
+    machine->memory.heap_capacity = SIM_DEFAULT_HEAP_BYTES;
+    runtime.chosen_budget = read_setting("CUDA_SIM_BUDGET", 0, 1e18);
+    machine->block_budget = runtime.chosen_budget ? runtime.chosen_budget : SIM_DEFAULT_BUDGET;
+    machine->launch_budget = UINT64_MAX;
+    runtime.stack_limit = 1 << 10;
+    runtime.printf_limit = 1 << 20;
+
+    pthread_key_create(&runtime.thread_key, free);
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+    sigaction(SIGSEGV, &action, &runtime.earlier_fault_action);
+    on_exit(on_exit_with, NULL);
+}
+
+struct sim_runtime *sim_enter(void) {
+    pthread_mutex_lock(&runtime.lock);
+    return &runtime;
+}
+
+void sim_leave_quietly(void) {
+    pthread_mutex_unlock(&runtime.lock);
+}
+
+cudaError_t sim_leave(cudaError_t error) {
+    if (runtime.sticky_error) error = runtime.sticky_error;
+    if (error) sim_host_thread()->last_error = error;
+    sim_leave_quietly();
+    return error;
+}
+
+cudaError_t sim_result(cudaError_t error) {
+    sim_enter();
+    return sim_leave(error);
+}
+
+struct sim_host_thread *sim_host_thread(void) {
+    struct sim_host_thread *thread = pthread_getspecific(runtime.thread_key);
+    if (thread) return thread;
+    thread = sim_allocate(1, sizeof *thread);
+    pthread_setspecific(runtime.thread_key, thread);
+    return thread;
+}
+
+cudaError_t sim_synchronize(struct sim_runtime *state) {
+    sim_flush_printed(&state->machine);
+    return state->sticky_error = state->kernel_error;
+}

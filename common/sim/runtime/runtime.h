@@ -1,0 +1,103 @@
+// The state behind the CUDA runtime's entry points. All work is done at once, inside the call that
+// asks for it, so streams and events only have to keep up appearances.
+#ifndef SIM_RUNTIME_RUNTIME_H
+#define SIM_RUNTIME_RUNTIME_H
+
+#include "sim/machine/machine.h"
+#include "sim/runtime/entry_points.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+// The device code of one object file. It is parsed when it is first needed.
+struct sim_binary {
+    const void *fatbin;
+    struct sim_program *program;
+    struct sim_host_symbol **symbols;
+    size_t symbol_count;
+};
+
+// A kernel or a variable, and the host address that stands for it.
+struct sim_host_symbol {
+    struct sim_binary *binary;
+    const void *host_address;
+    const char *name;
+    void **managed_pointer;   // where the host keeps a __managed__ variable's address
+    struct sim_kernel kernel; // filled in when it is first needed
+    uint64_t max_dynamic_shared_bytes;
+};
+
+enum sim_handle_kind { SIM_DESTROYED, SIM_STREAM, SIM_EVENT };
+
+// A stream or an event.
+struct sim_handle {
+    enum sim_handle_kind kind;
+    unsigned flags;
+    bool is_recorded;
+    double milliseconds;
+};
+
+struct sim_runtime {
+    pthread_mutex_t lock;
+    pthread_key_t thread_key; // for a struct sim_host_thread
+    uint64_t chosen_budget;   // from CUDA_SIM_BUDGET, or 0
+    struct sim_machine machine;
+    struct sim_binary **binaries;
+    size_t binary_count;
+    struct sim_handle *handles;
+    size_t handle_count;
+
+    // After a kernel has failed, every call fails. The host learns of it when it next waits.
+    cudaError_t kernel_error, sticky_error;
+
+    // What the latest cudaDeviceReset freed, if the device has not been used since.
+    struct sim_region *swept_up;
+    size_t swept_up_count;
+
+    size_t stack_limit, printf_limit;
+    unsigned device_flags;
+    const char *copying; // the call that is touching the program's host memory, or NULL
+    struct sigaction earlier_fault_action;
+};
+
+// What <<<...>>> says, until the launch collects it.
+struct sim_configuration {
+    dim3 grid, block;
+    size_t shared_bytes;
+    cudaStream_t stream;
+    struct sim_trace site;
+};
+
+// What each host thread has for itself.
+struct sim_host_thread {
+    cudaError_t last_error;
+    struct sim_configuration pending[8]; // a kernel's arguments may launch kernels too
+    unsigned pending_count;
+    struct sim_configuration collected;
+    bool has_collected;
+};
+
+// Every entry point starts with sim_enter, which takes the lock, and ends with sim_leave. That
+// records the error for cudaGetLastError and returns it, or the sticky error if there is one.
+struct sim_runtime *sim_enter(void);
+cudaError_t sim_leave(cudaError_t error);
+
+// For calls that cannot fail, or that work even after a kernel has.
+void sim_leave_quietly(void);
+
+// For a call that needs no state: sim_enter and sim_leave in one.
+cudaError_t sim_result(cudaError_t error);
+
+struct sim_host_thread *sim_host_thread(void);
+
+// The host waits for the device: printed text appears, and a kernel's failure comes to light.
+cudaError_t sim_synchronize(struct sim_runtime *runtime);
+
+// binaries.c. These return NULL if the address stands for no kernel, or no variable.
+struct sim_host_symbol *sim_find_kernel(struct sim_runtime *runtime, const void *host_address);
+struct sim_region *sim_find_variable(struct sim_runtime *runtime, const void *host_address);
+
+// streams.c
+bool sim_is_stream(struct sim_runtime *runtime, cudaStream_t stream);
+
+#endif
