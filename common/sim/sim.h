@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sim/profile/counters.h"
+
 // How a program linked with the simulator ends, in place of a status of 0.
 enum { SIM_EXIT_FINDINGS = 1, SIM_EXIT_UNSUPPORTED = 3 };
 
@@ -53,9 +55,32 @@ void sim_report_leaks(void);
 // What kernels have done since the last call.
 struct sim_work {
     uint64_t launches;
+    uint64_t library_launches;     // of kernels that belong to CUB or Thrust
     uint64_t global_bytes_read;    // by all threads together
     uint64_t busiest_thread_bytes; // the most that any one thread read from global memory
 };
 struct sim_work sim_take_work(void);
+
+// From now on the simulator plays the whole of the modelled card, but runs only a sample of each
+// launch's blocks and looks for no races. New allocations hold noise, and count as written. So
+// results mean nothing, but a launch of any size is counted and timed in a moment. Setting
+// CUDA_SIM_SAMPLE=1 does the same.
+void sim_start_sampling(void);
+
+// The L2 cache of the modelled card. The model takes inputs to be larger.
+enum { SIM_MODEL_CACHE_BYTES = 60 << 20 };
+
+// What the card's work has cost since the last call, while sampling.
+struct sim_costs {
+    double milliseconds; // estimated
+    struct sim_counts counts;
+    size_t line_count;
+    struct sim_line_costs {
+        char file[256], source[128];
+        unsigned line;
+        struct sim_counts counts;
+    } lines[256];
+};
+void sim_take_costs(struct sim_costs *costs);
 
 #endif

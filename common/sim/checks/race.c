@@ -204,7 +204,8 @@ static struct probe start_probe(struct sim_warp *warp, const struct sim_instruct
 
 void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruction,
                     const struct sim_access *access, uint32_t changed) {
-    if (warp->launch->order.clock == SIM_END_OF_TIME) return;
+    if (warp->launch->order.clock == SIM_END_OF_TIME || warp->launch->machine->sample_budget)
+        return;
     struct probe probe = start_probe(warp, instruction, access);
     uint64_t page_number = UINT64_MAX;
     FOR_EACH_LANE (lane, access->lanes) {

@@ -42,8 +42,8 @@ static void set_launch_specials(struct sim_warp *warp) {
     set_specials(warp, PTX_NTID_X, launch->block);
     set_specials(warp, PTX_NCTAID_X, launch->grid);
     set_special(warp, PTX_WARPID, warp->number);
-    set_special(warp, PTX_NWARPID, SIM_MAX_WARPS);
-    set_special(warp, PTX_NSMID, SIM_MULTIPROCESSORS);
+    set_special(warp, PTX_NWARPID, SIM_THREADS_PER_MULTIPROCESSOR / SIM_LANES);
+    set_special(warp, PTX_NSMID, launch->machine->multiprocessors);
     set_special(warp, PTX_GRIDID, launch->machine->launch_count);
     set_special(warp, PTX_DYNAMIC_SMEM_SIZE, launch->dynamic_shared_bytes);
     set_special(warp, PTX_TOTAL_SMEM_SIZE,
@@ -117,7 +117,7 @@ static void start_warp(struct sim_warp *warp) {
     warp->has_polled = false;
     memset(warp->polled, 0, sizeof warp->polled);
     set_specials(warp, PTX_CTAID_X, sim_coordinates(warp->block->number, launch->grid));
-    set_special(warp, PTX_SMID, warp->block->number % SIM_MULTIPROCESSORS);
+    set_special(warp, PTX_SMID, warp->block->number % launch->machine->multiprocessors);
     struct sim_frame *frame = sim_frame_open(launch->kernel->function, NULL, warp->live);
     sim_warp_park(warp, warp->live, (struct sim_position){frame, 0});
 }

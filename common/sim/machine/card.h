@@ -1,15 +1,17 @@
-// The limits of the simulated card: those of compute capability 7.5, with few multiprocessors.
+// The limits of the simulated card: those of compute capability 7.5 for a block, and a few of the
+// multiprocessors that the time model knows.
 #ifndef SIM_MACHINE_CARD_H
 #define SIM_MACHINE_CARD_H
 
 enum {
     SIM_MULTIPROCESSORS = 4,
-    SIM_MAX_THREADS = 1024, // in a block, and on a multiprocessor
+    SIM_MAX_THREADS = 1024, // in a block
     SIM_MAX_WARPS = 32,
     SIM_MAX_BLOCK_Z = 64,
     SIM_MAX_GRID_X = 0x7FFFFFFF,
     SIM_MAX_GRID_YZ = 65535,
-    SIM_BLOCKS_PER_MULTIPROCESSOR = 16,
+    SIM_THREADS_PER_MULTIPROCESSOR = 2048,
+    SIM_BLOCKS_PER_MULTIPROCESSOR = 32,
     // More than these multiprocessors hold, so that what works on a larger card works here.
     SIM_MAX_BLOCKS_UNDER_WAY = 256,
     SIM_BARRIERS = 16,

@@ -3,28 +3,36 @@
 #include "sim/checks/hang.h"
 #include "sim/checks/uninitialized.h"
 #include "sim/machine/block.h"
+#include "sim/machine/sample.h"
+#include "sim/ptx/mangling.h"
 
 struct schedule {
     struct sim_block
         *blocks[SIM_MAX_BLOCKS_UNDER_WAY]; // those under way, oldest first; then spares
     size_t under_way, created;
     uint64_t started;
+    struct sim_sample sample;
 };
 
 static void start_next_block(struct sim_launch *launch, struct schedule *schedule) {
     if (schedule->under_way == schedule->created) {
         schedule->blocks[schedule->created++] = sim_block_create(launch);
     }
-    sim_block_start(schedule->blocks[schedule->under_way++], schedule->started++);
+    const struct sim_observer *observer = launch->machine->observer;
+    struct sim_block *block = schedule->blocks[schedule->under_way++];
+    sim_block_start(block, sim_sample_block(&schedule->sample, launch, schedule->started++));
+    if (observer) observer->block_begins(observer->context, block);
 }
 
 // Gives each block a turn. Returns whether any finished.
 static bool run_round(struct sim_launch *launch, struct schedule *schedule) {
+    const struct sim_observer *observer = launch->machine->observer;
     size_t kept = 0, count = schedule->under_way;
     for (size_t i = 0; i < count; i++) {
         struct sim_block *block = schedule->blocks[i];
         if (sim_block_run(block)) {
             sim_note_progress(launch);
+            if (observer) observer->block_ends(observer->context, block);
         } else {
             schedule->blocks[i] = schedule->blocks[kept];
             schedule->blocks[kept++] = block;
@@ -35,7 +43,7 @@ static bool run_round(struct sim_launch *launch, struct schedule *schedule) {
 }
 
 static void run_blocks(struct sim_launch *launch) {
-    struct schedule schedule = {0};
+    struct schedule schedule = {.sample = sim_sample_start(launch)};
     uint64_t total = sim_volume(launch->grid);
     bool any_finished = false;
     while ((schedule.under_way || schedule.started < total) && !launch->is_stopped) {
@@ -45,6 +53,8 @@ static void run_blocks(struct sim_launch *launch) {
             launch->idle_polls = 0;
         }
         any_finished = run_round(launch, &schedule);
+        if (!schedule.under_way && sim_sample_is_enough(&schedule.sample, launch, schedule.started))
+            break;
     }
     sim_history_forget(&launch->history);
     for (size_t i = 0; i < schedule.created; i++)
@@ -56,6 +66,7 @@ void sim_launch_run(struct sim_launch *launch) {
     const struct sim_observer *observer = machine->observer;
     machine->launch_count++;
     machine->work.launches++;
+    machine->work.library_launches += ptx_is_library_kernel(launch->kernel->function->symbol->name);
     sim_note_progress(launch);
 
     if (observer) observer->launch_begins(observer->context, launch);

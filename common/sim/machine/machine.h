@@ -15,6 +15,8 @@ struct sim_machine {
     struct sim_reports reports;
     struct sim_origins origins;
     const struct sim_observer *observer; // or NULL
+    unsigned multiprocessors;
+    uint64_t sample_budget; // warp instructions to spend on a sample of each launch; 0 runs it all
     struct sim_work work;
     uint64_t launch_count;
     uint64_t executed;      // warp instructions, in the launches that have ended
@@ -131,6 +133,7 @@ struct sim_block {
     size_t shared_count;
     struct sim_barrier barriers[SIM_BARRIERS];
     struct sim_block_order order;
+    void *observers_own;
 };
 
 // Runs a kernel to its end. Fill in the launch's fields up to `grid_workspace` first.

@@ -2,6 +2,7 @@
 
 #include "sim/base/heap.h"
 #include "sim/checks/origin.h"
+#include "sim/machine/noise.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,7 +63,10 @@ struct sim_region *sim_memory_allocate(struct sim_memory *memory, enum sim_regio
     if (kind == SIM_HEAP && bytes + memory->heap_used > memory->heap_capacity) return NULL;
     uint64_t base = take_address(memory, bytes);
     if (!base) return NULL;
-    uint8_t *data = host_sees ? map_at(base, bytes) : malloc(bytes + 1);
+    bool is_noise = memory->noise_file && kind == SIM_DEVICE && !host_sees && bytes;
+    uint8_t *data = is_noise    ? sim_noise_map(memory->noise_file, bytes)
+                    : host_sees ? map_at(base, bytes)
+                                : malloc(bytes + 1);
     if (!data) return NULL;
 
     if (kind == SIM_DEVICE) memory->used += bytes;
@@ -72,7 +76,8 @@ struct sim_region *sim_memory_allocate(struct sim_memory *memory, enum sim_regio
                                                .base = host_sees ? (uint64_t)data : base,
                                                .bytes = bytes,
                                                .data = data,
-                                               .is_fresh = true,
+                                               .is_fresh = !is_noise,
+                                               .is_noise = is_noise,
                                                .host_sees = host_sees});
     if (host_sees) sim_region_prepare(region);
     return region;
@@ -102,7 +107,8 @@ static void forget(struct sim_memory *memory, struct sim_region *region) {
 void sim_memory_free(struct sim_memory *memory, struct sim_region *region) {
     if (region->kind == SIM_DEVICE) memory->used -= region->bytes;
     if (region->kind == SIM_HEAP) memory->heap_used -= region->bytes;
-    if (!region->host_sees) free(region->data);
+    if (region->is_noise) munmap(region->data, region->bytes);
+    if (!region->host_sees && !region->is_noise) free(region->data);
     if (region->host_sees && region->kind != SIM_REGISTERED) munmap(region->data, region->bytes);
     free(region->origins);
     free(region->history);

@@ -49,6 +49,7 @@ struct sim_region {
     bool is_fresh;      // `data` and `origins` are not filled in yet
     bool is_freed;
     bool host_sees; // the host reads and writes `data` directly, unseen
+    bool is_noise;  // `data` is mapped, not taken from the heap
     bool is_leak_excused;
     struct ptx_shape shape;
     struct sim_trace *allocated_at, *freed_at;
@@ -61,6 +62,7 @@ struct sim_memory {
     uint64_t next_address;
     uint64_t capacity, used; // bytes on the simulated card
     uint64_t heap_capacity, heap_used;
+    int noise_file; // if not 0, new device memory repeats this file and counts as written
 };
 
 // Returns NULL if the card or the host is full.

@@ -1,10 +1,11 @@
-// Lets a profiler watch a launch. Set `observer` in the machine, with all four functions.
+// Lets a profiler watch a launch. Set `observer` in the machine, with all its functions.
 #ifndef SIM_MACHINE_OBSERVER_H
 #define SIM_MACHINE_OBSERVER_H
 
 #include "sim/machine/program.h"
 
 struct sim_launch;
+struct sim_block;
 
 enum sim_access_kind { SIM_READ, SIM_WRITE, SIM_UPDATE };
 
@@ -22,6 +23,8 @@ struct sim_observer {
     void *context;
     void (*launch_begins)(void *context, const struct sim_launch *launch);
     void (*launch_ends)(void *context, const struct sim_launch *launch);
+    void (*block_begins)(void *context, struct sim_block *block);
+    void (*block_ends)(void *context, struct sim_block *block);
     // Called before it runs. `lanes` are those of `warp->lanes` whose guard is true.
     void (*instruction)(void *context, const struct sim_warp *warp,
                         const struct sim_instruction *instruction, uint32_t lanes);

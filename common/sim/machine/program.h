@@ -54,6 +54,7 @@ struct sim_kernel {
     uint32_t *shared_symbols;
     size_t shared_count;
     uint64_t static_shared_bytes;
+    unsigned registers; // for each thread, in the machine code
 };
 
 // Takes over the module. Returns NULL if its variables do not fit in memory.

@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "sim/ptx/cubin.h"
+
 static const uint32_t magic_number = 0xBA55ED50;
 
 struct header {
@@ -24,7 +26,7 @@ struct entry {
     uint64_t flags;
 };
 
-enum { KIND_PTX = 1, COMPRESSED = 0x8000 | 0x2000 };
+enum { KIND_PTX = 1, KIND_MACHINE_CODE = 2, COMPRESSED = 0x8000 | 0x2000 };
 
 size_t ptx_fatbin_size(const void *bytes) {
     struct header header;
@@ -38,10 +40,10 @@ static struct ptx_text text_of(const struct entry *entry, const char *payload) {
     if (entry->flags & COMPRESSED) {
         return (struct ptx_text){.error = "its PTX is compressed (give nvcc --no-compress)"};
     }
-    return (struct ptx_text){.start = payload, .length = strnlen(payload, entry->payload_bytes)};
+    return (struct ptx_text){.start = payload, .length = entry->payload_bytes};
 }
 
-struct ptx_text ptx_fatbin_find_text(const void *fatbin, size_t size) {
+static struct ptx_text find_oldest(const void *fatbin, size_t size, unsigned kind) {
     const struct ptx_text damaged = {.error = "its fat binary is damaged"};
     struct header header;
     if (size < sizeof header) return damaged;
@@ -58,11 +60,22 @@ struct ptx_text ptx_fatbin_find_text(const void *fatbin, size_t size) {
         if (entry.header_bytes < sizeof entry || entry.header_bytes > end - at) return damaged;
         at += entry.header_bytes;
         if (entry.payload_bytes > end - at) return damaged;
-        if (entry.kind == KIND_PTX && entry.architecture <= oldest) {
+        if (entry.kind == kind && entry.architecture <= oldest) {
             best = text_of(&entry, (const char *)fatbin + at);
             oldest = entry.architecture;
         }
         at += entry.payload_bytes;
     }
     return best;
+}
+
+struct ptx_text ptx_fatbin_find_text(const void *fatbin, size_t size) {
+    struct ptx_text text = find_oldest(fatbin, size, KIND_PTX);
+    if (text.start) text.length = strnlen(text.start, text.length);
+    return text;
+}
+
+unsigned ptx_fatbin_registers(const void *fatbin, size_t size, const char *kernel) {
+    struct ptx_text cubin = find_oldest(fatbin, size, KIND_MACHINE_CODE);
+    return cubin.error ? 0 : ptx_cubin_registers(cubin.start, cubin.length, kernel);
 }

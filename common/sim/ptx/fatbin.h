@@ -19,4 +19,7 @@ size_t ptx_fatbin_size(const void *header);
 // The PTX for the oldest card. Reads nothing outside the given bytes.
 struct ptx_text ptx_fatbin_find_text(const void *fatbin, size_t size);
 
+// The registers that a thread of this kernel has in the machine code, or 0 if there is none.
+unsigned ptx_fatbin_registers(const void *fatbin, size_t size, const char *kernel);
+
 #endif

@@ -80,7 +80,8 @@ enum ptx_flag {
     PTX_ALIGNED = 1 << 13, // every thread must use this very barrier instruction
     PTX_SYNC = 1 << 14,
     PTX_WARP = 1 << 15,
-    PTX_ADDED = 1 << 16, // a jump that layout.c made, and the program does not have
+    PTX_ADDED = 1 << 16,     // a jump that layout.c made, and the program does not have
+    PTX_READ_ONLY = 1 << 20, // ld.global.nc: no store of this kernel can change it
     // What becomes of the result of an atomic, a volatile load or a call; see flow.c.
     PTX_RESULT_USED = 1 << 17,
     PTX_RESULT_TESTED = 1 << 18,

@@ -37,3 +37,7 @@ struct sim_phrase ptx_source_name(const char *symbol) {
     } while (at && is_nested);
     return name;
 }
+
+bool ptx_is_library_kernel(const char *symbol) {
+    return strncmp(symbol, "_ZN3cub", 7) == 0 || strncmp(symbol, "_ZN6thrust", 10) == 0;
+}

@@ -2,10 +2,15 @@
 #ifndef SIM_PTX_MANGLING_H
 #define SIM_PTX_MANGLING_H
 
+#include <stdbool.h>
+
 #include "sim/base/text.h"
 
 // "_Z3sumPi" gives "sum", and "_ZZ3sumPiE5cache" gives "cache". Namespaces, template arguments and
 // parameter types are left out.
 struct sim_phrase ptx_source_name(const char *symbol);
+
+// True for a name inside the namespace of CUB or of Thrust.
+bool ptx_is_library_kernel(const char *symbol);
 
 #endif

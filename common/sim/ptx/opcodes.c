@@ -168,6 +168,7 @@ static const struct word flags[] = {
     {".cc", PTX_CARRY_OUT},
     {".to", PTX_FROM_GENERIC},
     {".volatile", PTX_VOLATILE},
+    {".nc", PTX_READ_ONLY},
     {".relaxed", PTX_ATOMIC},
     {".acquire", PTX_ATOMIC},
     {".release", PTX_ATOMIC | PTX_RELEASE},
@@ -186,8 +187,8 @@ static const struct word vectors[] = {{".v2", 2}, {".v4", 4}};
 
 // Hints for caches, and words that only spell out the default.
 static const char *const ignored[] = {
-    ".nc", ".ca",  ".cg",  ".cs", ".lu",   ".cv",   ".wb",   ".wt",    ".L1",   ".L2",
-    ".gl", ".gpu", ".sys", ".sc", ".weak", ".mmio", ".full", ".noftz", ".wrap", ".red",
+    ".ca",  ".cg",  ".cs", ".lu",   ".cv",   ".wb",   ".wt",    ".L1",   ".L2",  ".gl",
+    ".gpu", ".sys", ".sc", ".weak", ".mmio", ".full", ".noftz", ".wrap", ".red",
 };
 
 static const struct word specials[] = {

@@ -103,13 +103,23 @@ static struct sim_host_symbol *find(struct sim_runtime *runtime, const void *hos
     return NULL;
 }
 
+struct sim_kernel sim_load_kernel(struct sim_program *program, uint32_t symbol,
+                                  const void *fatbin) {
+    enum { USUAL_REGISTERS = 32 }; // for a program that carries PTX alone
+    struct sim_kernel kernel = sim_program_kernel(program, symbol);
+    kernel.registers =
+        ptx_fatbin_registers(fatbin, ptx_fatbin_size(fatbin), kernel.function->symbol->name);
+    if (!kernel.registers) kernel.registers = USUAL_REGISTERS;
+    return kernel;
+}
+
 struct sim_host_symbol *sim_find_kernel(struct sim_runtime *runtime, const void *host_address) {
     uint32_t index;
     struct sim_host_symbol *symbol = find(runtime, host_address, &index);
     if (!symbol || symbol->kernel.function) return symbol;
     struct sim_program *program = symbol->binary->program;
     if (!program->module->symbols[index].function.is_kernel) return NULL;
-    symbol->kernel = sim_program_kernel(program, index);
+    symbol->kernel = sim_load_kernel(program, index, symbol->binary->fatbin);
     uint64_t taken = symbol->kernel.static_shared_bytes;
     symbol->max_dynamic_shared_bytes = taken < SIM_SHARED_BYTES ? SIM_SHARED_BYTES - taken : 0;
     return symbol;

@@ -1,6 +1,7 @@
 // Copies and sets. Each is a box of rows and slices; the plain ones have just one row.
 #include "sim/base/heap.h"
 #include "sim/checks/host_pointers.h"
+#include "sim/profile/time_model.h"
 #include "sim/runtime/runtime.h"
 
 #include <string.h>
@@ -101,6 +102,18 @@ static cudaError_t check_shape(const struct transfer *transfer) {
     return fits ? cudaSuccess : cudaErrorInvalidPitchValue;
 }
 
+static void take_time(struct sim_runtime *runtime, const struct transfer *transfer,
+                      const struct sim_region *to, const struct sim_region *from) {
+    int sides_on_card = (to && !to->host_sees) + (from && !from->host_sees);
+    enum sim_transfer kind = transfer->is_set     ? SIM_SET_DEVICE
+                             : sides_on_card == 2 ? SIM_WITHIN_DEVICE
+                                                  : SIM_ACROSS_PCIE;
+    uint64_t bytes = transfer->size.width * transfer->size.height * transfer->size.depth;
+    sim_clock_add_work(&runtime->clock,
+                       sim_estimate_transfer(kind, bytes, runtime->machine.multiprocessors));
+    if (kind == SIM_ACROSS_PCIE && !transfer->is_async) sim_clock_wait_for_card(&runtime->clock);
+}
+
 static cudaError_t carry_out(struct sim_runtime *runtime, const struct transfer *transfer) {
     struct sim_machine *machine = &runtime->machine;
     if (!sim_is_stream(runtime, transfer->stream)) return cudaErrorInvalidResourceHandle;
@@ -122,6 +135,7 @@ static cudaError_t carry_out(struct sim_runtime *runtime, const struct transfer 
     if (from) sim_region_prepare(from);
     if (from && (!to || to->host_sees)) sim_check_download(machine, &source);
     move_rows(runtime, transfer, to, from);
+    take_time(runtime, transfer, to, from);
     return cudaSuccess;
 }
 

@@ -38,8 +38,9 @@ static const struct property {
     {cudaDevAttrMaxRegistersPerBlock, SIM_REGISTERS, FIELD(regsPerBlock)},
     {cudaDevAttrMaxRegistersPerMultiprocessor, SIM_REGISTERS, FIELD(regsPerMultiprocessor)},
     {cudaDevAttrTextureAlignment, 512, FIELD(textureAlignment)},
-    {cudaDevAttrMultiProcessorCount, SIM_MULTIPROCESSORS, FIELD(multiProcessorCount)},
-    {cudaDevAttrMaxThreadsPerMultiProcessor, SIM_MAX_THREADS, FIELD(maxThreadsPerMultiProcessor)},
+    {cudaDevAttrMultiProcessorCount, 0, FIELD(multiProcessorCount)}, // see value_of
+    {cudaDevAttrMaxThreadsPerMultiProcessor, SIM_THREADS_PER_MULTIPROCESSOR,
+     FIELD(maxThreadsPerMultiProcessor)},
     {cudaDevAttrMaxBlocksPerMultiprocessor, SIM_BLOCKS_PER_MULTIPROCESSOR,
      FIELD(maxBlocksPerMultiProcessor)},
     {cudaDevAttrComputeCapabilityMajor, 7, FIELD(major)},
@@ -62,6 +63,13 @@ static const struct property {
     {cudaDevAttrGpuOverlap, 1, FIELD_UNTIL_13(deviceOverlap)},
 };
 
+static int value_of(const struct property *property) {
+    if (property->attribute != cudaDevAttrMultiProcessorCount) return property->value;
+    int multiprocessors = (int)sim_enter()->machine.multiprocessors;
+    sim_leave_quietly();
+    return multiprocessors;
+}
+
 // These calls work even after a kernel has failed.
 static cudaError_t answer(cudaError_t error) {
     if (error) sim_host_thread()->last_error = error;
@@ -73,7 +81,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     if (!value || attr <= 0 || attr >= cudaDevAttrMax) return answer(cudaErrorInvalidValue);
     *value = 0;
     for (size_t i = 0; i < SIM_COUNT(properties); i++) {
-        if (properties[i].attribute == attr) *value = properties[i].value;
+        if (properties[i].attribute == attr) *value = value_of(&properties[i]);
     }
     return cudaSuccess;
 }
@@ -85,7 +93,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
                                     .totalGlobalMem = sim_enter()->machine.memory.capacity};
     sim_leave_quietly();
     for (size_t i = 0; i < SIM_COUNT(properties); i++) {
-        uint64_t value = properties[i].value; // every CUDA host is little-endian
+        uint64_t value = value_of(&properties[i]); // every CUDA host is little-endian
         memcpy((char *)prop + properties[i].offset, &value, properties[i].bytes);
     }
     return cudaSuccess;

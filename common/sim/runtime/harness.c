@@ -1,6 +1,9 @@
 // The functions of sim.h.
 #include "sim/base/heap.h"
 #include "sim/checks/leak.h"
+#include "sim/machine/noise.h"
+#include "sim/profile/card_model.h"
+#include "sim/profile/profiler.h"
 #include "sim/runtime/runtime.h"
 
 #include <stdlib.h>
@@ -80,4 +83,30 @@ struct sim_work sim_take_work(void) {
     machine->work = (struct sim_work){0};
     sim_leave_quietly();
     return work;
+}
+
+void sim_start_sampling(void) {
+    enum { SAMPLE_BUDGET = 300000 };
+    struct sim_runtime *runtime = sim_enter();
+    struct sim_machine *machine = &runtime->machine;
+    if (!runtime->costs) {
+        machine->multiprocessors = MODEL_MULTIPROCESSORS;
+        machine->sample_budget = SAMPLE_BUDGET;
+        machine->memory.noise_file = sim_noise_create();
+        runtime->costs = sim_allocate(1, sizeof *runtime->costs);
+        if (!runtime->profiler) runtime->profiler = sim_profiler_attach(machine);
+    }
+    sim_leave_quietly();
+}
+
+void sim_take_costs(struct sim_costs *costs) {
+    struct sim_runtime *runtime = sim_enter();
+    memset(costs, 0, sizeof *costs);
+    if (runtime->costs) {
+        *costs = *runtime->costs;
+        memset(runtime->costs, 0, sizeof *costs);
+    }
+    costs->milliseconds = runtime->clock.card_work;
+    runtime->clock.card_work = 0;
+    sim_leave_quietly();
 }

@@ -1,7 +1,8 @@
 // Launching kernels, and asking about them.
 #include "sim/base/heap.h"
 #include "sim/checks/launch.h"
-#include "sim/runtime/runtime.h"
+#include "sim/profile/costs.h"
+#include "sim/runtime/rehearsal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +20,10 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
     struct sim_host_thread *thread = sim_host_thread();
     if (thread->pending_count == SIM_COUNT(thread->pending)) return 1;
+    sim_enter(); // taking the trace is not the host's own time
     thread->pending[thread->pending_count++] =
         (struct sim_configuration){grid, block, shared_bytes, stream, sim_trace_take()};
+    sim_leave_quietly();
     return 0;
 }
 
@@ -68,14 +71,26 @@ static struct sim_region *make_grid_workspace(struct sim_memory *memory) {
     return workspace;
 }
 
-static void run(struct sim_runtime *runtime, struct sim_launch *launch, void **arguments,
-                bool is_cooperative) {
+// A profiler, where there is one, has the time from the launch itself.
+static void run_and_take_time(struct sim_runtime *runtime, struct sim_host_symbol *symbol,
+                              struct sim_launch *launch) {
+    if (runtime->clock.is_watched && !runtime->profiler)
+        sim_clock_add_work(&runtime->clock, sim_rehearse(runtime, symbol, launch));
+    sim_launch_run(launch);
+    if (!runtime->profiler) return;
+    const struct sim_launch_profile *profile = sim_profiler_latest(runtime->profiler);
+    sim_clock_add_work(&runtime->clock, profile->estimate.milliseconds);
+    if (runtime->costs) sim_costs_add(runtime->costs, profile);
+}
+
+static void run(struct sim_runtime *runtime, struct sim_host_symbol *symbol,
+                struct sim_launch *launch, void **arguments, bool is_cooperative) {
     struct sim_memory *memory = &runtime->machine.memory;
     struct sim_region *workspace = is_cooperative ? make_grid_workspace(memory) : NULL;
     launch->grid_workspace = workspace ? workspace->base : 0;
     launch->arguments = gather_arguments(launch->kernel->function->ptx, arguments);
     sim_flush_printed(&runtime->machine);
-    sim_launch_run(launch);
+    run_and_take_time(runtime, symbol, launch);
     runtime->kernel_error = errors_by_outcome[launch->outcome];
     runtime->swept_up_count = 0;
     free(launch->arguments.data);
@@ -84,7 +99,8 @@ static void run(struct sim_runtime *runtime, struct sim_launch *launch, void **a
 
 static int blocks_per_multiprocessor(const struct sim_kernel *kernel, uint64_t threads,
                                      uint64_t dynamic_shared_bytes) {
-    uint64_t blocks = SIM_MAX_WARPS / ((threads + SIM_LANES - 1) / SIM_LANES);
+    uint64_t blocks =
+        SIM_THREADS_PER_MULTIPROCESSOR / SIM_LANES / ((threads + SIM_LANES - 1) / SIM_LANES);
     uint64_t shared = kernel->static_shared_bytes + dynamic_shared_bytes;
     if (shared && SIM_SHARED_BYTES_OPT_IN / shared < blocks)
         blocks = SIM_SHARED_BYTES_OPT_IN / shared;
@@ -96,7 +112,7 @@ static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
                           bool is_cooperative) {
     configuration.site = launch_site();
     if (runtime->kernel_error) return cudaSuccess; // it waits in vain behind the one that failed
-    const struct sim_host_symbol *symbol = sim_find_kernel(runtime, stub);
+    struct sim_host_symbol *symbol = sim_find_kernel(runtime, stub);
     if (!symbol) return cudaErrorInvalidDeviceFunction;
     if (!sim_is_stream(runtime, configuration.stream)) return cudaErrorInvalidResourceHandle;
     if (!arguments && symbol->kernel.function->ptx->parameter_count) return cudaErrorInvalidValue;
@@ -115,7 +131,7 @@ static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
     if (is_cooperative && sim_volume(launch.grid) > SIM_MAX_BLOCKS_UNDER_WAY) {
         return cudaErrorCooperativeLaunchTooLarge;
     }
-    run(runtime, &launch, arguments, is_cooperative);
+    run(runtime, symbol, &launch, arguments, is_cooperative);
     return cudaSuccess;
 }
 

@@ -48,6 +48,8 @@ __attribute__((constructor(101))) static void start(void) {
     runtime.chosen_budget = read_setting("CUDA_SIM_BUDGET", 0, 1e18);
     machine->block_budget = runtime.chosen_budget ? runtime.chosen_budget : SIM_DEFAULT_BUDGET;
     machine->launch_budget = UINT64_MAX;
+    machine->multiprocessors = SIM_MULTIPROCESSORS;
+    if (read_setting("CUDA_SIM_SAMPLE", 0, 1)) sim_start_sampling();
     runtime.stack_limit = 1 << 10;
     runtime.printf_limit = 1 << 20;
 
@@ -59,10 +61,12 @@ __attribute__((constructor(101))) static void start(void) {
 
 struct sim_runtime *sim_enter(void) {
     pthread_mutex_lock(&runtime.lock);
+    sim_clock_enter(&runtime.clock);
     return &runtime;
 }
 
 void sim_leave_quietly(void) {
+    sim_clock_leave(&runtime.clock);
     pthread_mutex_unlock(&runtime.lock);
 }
 
@@ -88,5 +92,6 @@ struct sim_host_thread *sim_host_thread(void) {
 
 cudaError_t sim_synchronize(struct sim_runtime *state) {
     sim_flush_printed(&state->machine);
+    sim_clock_wait_for_card(&state->clock);
     return state->sticky_error = state->kernel_error;
 }

@@ -4,6 +4,7 @@
 #define SIM_RUNTIME_RUNTIME_H
 
 #include "sim/machine/machine.h"
+#include "sim/runtime/clock.h"
 #include "sim/runtime/entry_points.h"
 
 #include <pthread.h>
@@ -13,6 +14,7 @@
 struct sim_binary {
     const void *fatbin;
     struct sim_program *program;
+    struct sim_program *twin; // see rehearsal.h
     struct sim_host_symbol **symbols;
     size_t symbol_count;
 };
@@ -25,6 +27,9 @@ struct sim_host_symbol {
     void **managed_pointer;   // where the host keeps a __managed__ variable's address
     struct sim_kernel kernel; // filled in when it is first needed
     uint64_t max_dynamic_shared_bytes;
+    struct sim_kernel twin;
+    struct sim_rehearsed *rehearsed;
+    size_t rehearsed_count;
 };
 
 enum sim_handle_kind { SIM_DESTROYED, SIM_STREAM, SIM_EVENT };
@@ -46,6 +51,10 @@ struct sim_runtime {
     size_t binary_count;
     struct sim_handle *handles;
     size_t handle_count;
+
+    struct sim_clock clock;
+    struct sim_profiler *profiler; // or NULL
+    struct sim_costs *costs;       // while sampling, or NULL
 
     // After a kernel has failed, every call fails. The host learns of it when it next waits.
     cudaError_t kernel_error, sticky_error;
@@ -96,6 +105,8 @@ cudaError_t sim_synchronize(struct sim_runtime *runtime);
 // binaries.c. These return NULL if the address stands for no kernel, or no variable.
 struct sim_host_symbol *sim_find_kernel(struct sim_runtime *runtime, const void *host_address);
 struct sim_region *sim_find_variable(struct sim_runtime *runtime, const void *host_address);
+
+struct sim_kernel sim_load_kernel(struct sim_program *program, uint32_t symbol, const void *fatbin);
 
 // streams.c
 bool sim_is_stream(struct sim_runtime *runtime, cudaStream_t stream);

@@ -3,8 +3,6 @@
 #include "sim/base/heap.h"
 #include "sim/runtime/runtime.h"
 
-#include <time.h>
-
 // Beyond the numbers that stand for the default streams.
 enum { FIRST_HANDLE = 0x1000 };
 
@@ -102,19 +100,12 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return destroy(event, SIM_EVENT);
 }
 
-// The clock behind events. It runs in real time, so it measures the simulator and not a card.
-static double milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     struct sim_runtime *runtime = sim_enter();
     struct sim_handle *found = find(runtime, event, SIM_EVENT);
     if (!found || !sim_is_stream(runtime, stream)) return sim_leave(cudaErrorInvalidResourceHandle);
     found->is_recorded = true;
-    found->milliseconds = milliseconds_now();
+    found->milliseconds = sim_clock_stamp(&runtime->clock);
     return sim_leave(cudaSuccess);
 }
 
@@ -143,6 +134,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) 
     const struct sim_handle *last = find(runtime, end, SIM_EVENT);
     if (!ms) return sim_leave(cudaErrorInvalidValue);
     if (!has_time(first) || !has_time(last)) return sim_leave(cudaErrorInvalidResourceHandle);
+    sim_clock_warn(&runtime->clock, runtime->machine.multiprocessors);
     *ms = (float)(last->milliseconds - first->milliseconds);
     return sim_leave(cudaSuccess);
 }

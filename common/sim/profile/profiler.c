@@ -1,0 +1,243 @@
+#include "sim/profile/profiler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/base/heap.h"
+#include "sim/profile/card_model.h"
+#include "sim/profile/traffic.h"
+
+struct translation {
+    const struct sim_function *function;
+    struct sim_machine_op *ops;
+};
+
+struct sim_profiler {
+    struct sim_observer observer;
+    struct sim_launch_profile profile;
+    struct sim_traffic *traffic;
+    struct translation *translations, current;
+    size_t translation_count;
+
+    // Of the launch under way.
+    struct sim_counts *by_place;
+    struct sim_lifetime lifetimes; // summed over the blocks that have ended
+    bool is_new_request;           // the instruction in hand has not touched memory yet
+};
+
+static const struct sim_machine_op *op_of(struct sim_profiler *profiler,
+                                          const struct sim_warp *warp,
+                                          const struct sim_instruction *instruction) {
+    const struct sim_function *function = warp->frame->function;
+    for (size_t i = 0; profiler->current.function != function; i++) {
+        if (i == profiler->translation_count) {
+            profiler->translations =
+                sim_grow(profiler->translations, i, sizeof(struct translation));
+            profiler->translations[profiler->translation_count++] =
+                (struct translation){function, sim_translate(function->ptx)};
+        }
+        profiler->current = profiler->translations[i];
+    }
+    return &profiler->current.ops[instruction - function->code];
+}
+
+static void launch_begins(void *context, const struct sim_launch *launch) {
+    struct sim_profiler *profiler = context;
+    const struct sim_kernel *kernel = launch->kernel;
+    free(profiler->profile.lines);
+    profiler->profile = (struct sim_launch_profile){
+        .kernel = kernel,
+        .grid = launch->grid,
+        .block = launch->block,
+        .demand = {.blocks = (double)sim_volume(launch->grid),
+                   .block_threads = sim_volume(launch->block),
+                   .block_shared_bytes = kernel->static_shared_bytes + launch->dynamic_shared_bytes,
+                   .thread_registers = kernel->registers}};
+    profiler->by_place =
+        sim_allocate(kernel->program->module->place_count, sizeof *profiler->by_place);
+    profiler->lifetimes = (struct sim_lifetime){0};
+    sim_traffic_reset(profiler->traffic);
+}
+
+static void block_begins(void *context, struct sim_block *block) {
+    const struct sim_profiler *profiler = context;
+    block->observers_own = sim_allocate(1, sizeof(struct sim_timeline));
+    sim_timeline_start(block->observers_own, block->warp_count,
+                       profiler->profile.kernel->function->ptx->register_count);
+}
+
+static void block_ends(void *context, struct sim_block *block) {
+    struct sim_profiler *profiler = context;
+    struct sim_lifetime lifetime = sim_timeline_finish(block->observers_own);
+    free(block->observers_own);
+    profiler->lifetimes.block = sim_moment_sum(profiler->lifetimes.block, lifetime.block, 1);
+    profiler->lifetimes.warp = sim_moment_sum(profiler->lifetimes.warp, lifetime.warp, 1);
+    profiler->profile.blocks_run++;
+}
+
+static void see_instruction(void *context, const struct sim_warp *warp,
+                            const struct sim_instruction *instruction, uint32_t lanes) {
+    struct sim_profiler *profiler = context;
+    struct sim_demand *demand = &profiler->profile.demand;
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    const struct sim_machine_op *op = op_of(profiler, warp, instruction);
+    double *counts = profiler->by_place[sim_warp_place(warp, instruction)].of;
+    sim_timeline_issue(warp->block->observers_own, warp->number, ptx, op);
+    profiler->is_new_request = true;
+
+    bool is_branch = ptx->opcode == PTX_BRA && ptx->flags & PTX_GUARDED;
+    int working = __builtin_popcount(is_branch ? warp->lanes : lanes);
+    double slots = op->slots + (lanes == warp->lanes ? op->skipped_slots : 0);
+    counts[SIM_WARP_INSTRUCTIONS] += slots;
+    counts[SIM_THREAD_INSTRUCTIONS] += op->slots * working;
+    counts[SIM_OPERATIONS] += op->operations * working;
+    demand->slots += slots;
+    demand->pipe_slots[op->pipe] += op->slots;
+
+    if (is_branch) {
+        counts[SIM_BRANCHES]++;
+        counts[SIM_DIVERGENT_BRANCHES] += lanes && lanes != warp->lanes;
+    } else if (ptx->opcode == PTX_BAR && lanes) {
+        counts[SIM_BARRIER_WAITS]++;
+    } else if (ptx->opcode == PTX_SHFL && lanes) {
+        counts[SIM_SHUFFLES]++;
+        demand->l1_clocks++;
+    }
+}
+
+// Adding the constant 1 has an instruction of its own, which counts the lanes at each address.
+static bool is_increment(const struct sim_warp *warp, const struct ptx_instruction *ptx) {
+    return ptx->mode == PTX_BY_ADD && !ptx_is_float(ptx->type) &&
+           ptx->inputs[1].bank == PTX_CONSTANTS && sim_operand(warp, ptx->inputs[1])->lane[0] == 1;
+}
+
+// Returns the clocks for which it holds the shared memory.
+static double count_shared(struct sim_profiler *profiler, const struct sim_warp *warp,
+                           const struct sim_instruction *instruction,
+                           const struct sim_access *access, double *counts) {
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    if (access->kind == SIM_UPDATE) {
+        counts[SIM_SHARED_ATOMICS] += __builtin_popcount(access->lanes);
+        return sim_count_wavefronts(access, access->bytes, is_increment(warp, ptx)).count *
+               (ptx_is_float(ptx->type) ? MODEL_SHARED_REAL_ATOMIC_FACTOR : 1);
+    }
+    unsigned bytes = op_of(profiler, warp, instruction)->shared_bytes;
+    if (bytes == 0) return 0;
+    struct sim_wavefronts wavefronts = sim_count_wavefronts(access, bytes, true);
+    int shift = access->kind == SIM_READ ? 0 : SIM_SHARED_STORE_REQUESTS - SIM_SHARED_LOAD_REQUESTS;
+    counts[SIM_SHARED_LOAD_REQUESTS + shift] += profiler->is_new_request;
+    counts[SIM_SHARED_LOAD_WAVEFRONTS + shift] += wavefronts.count;
+    counts[SIM_BANK_CONFLICTS] += wavefronts.count - wavefronts.fewest;
+    return wavefronts.count;
+}
+
+static void count_global(const struct sim_profiler *profiler, const struct sim_access *access,
+                         const struct sim_sectors *sectors, double *counts) {
+    unsigned lanes = __builtin_popcount(access->lanes);
+    if (access->kind == SIM_UPDATE) {
+        counts[SIM_GLOBAL_ATOMICS] += lanes;
+        return;
+    }
+    int shift = access->kind == SIM_READ ? 0 : SIM_GLOBAL_STORE_REQUESTS - SIM_GLOBAL_LOAD_REQUESTS;
+    counts[SIM_GLOBAL_LOAD_REQUESTS + shift] += profiler->is_new_request;
+    counts[SIM_GLOBAL_LOAD_SECTORS + shift] += sectors->count;
+    counts[SIM_GLOBAL_LOAD_FEWEST_SECTORS + shift] += sectors->fewest;
+    counts[SIM_GLOBAL_LOAD_BYTES + shift] += lanes * access->bytes;
+}
+
+static void see_access(void *context, const struct sim_warp *warp,
+                       const struct sim_instruction *instruction, const struct sim_access *access) {
+    struct sim_profiler *profiler = context;
+    struct sim_timeline *timeline = warp->block->observers_own;
+    double *counts = profiler->by_place[sim_warp_place(warp, instruction)].of;
+    enum sim_region_kind kind = access->region->kind;
+    struct sim_moment arrival = sim_after(timeline->issue, MODEL_L1_LATENCY);
+    double l1_clocks = 0;
+    if (access->kind == SIM_READ && kind <= SIM_SHARED && kind != SIM_CONSTANT) {
+        counts[SIM_LOAD_STEPS] += profiler->is_new_request * instruction->ptx.elements;
+        counts[SIM_LOAD_LANES] += __builtin_popcount(access->lanes) * instruction->ptx.elements;
+    }
+    if (kind == SIM_SHARED) {
+        l1_clocks = count_shared(profiler, warp, instruction, access, counts);
+        arrival = sim_after(timeline->issue, MODEL_SHARED_LATENCY + 2 * l1_clocks);
+    } else if (kind == SIM_LOCAL) {
+        // The hardware interleaves the lanes' copies, so a word of each makes one line.
+        counts[SIM_LOCAL_REQUESTS] += profiler->is_new_request;
+        l1_clocks = (access->bytes + 3) / 4 * 1U;
+    } else if (kind != SIM_CONSTANT && kind != SIM_ARGUMENTS) {
+        struct sim_sectors sectors;
+        sim_find_sectors(access, &sectors);
+        count_global(profiler, access, &sectors, counts);
+        l1_clocks = sectors.lines;
+        arrival = sim_traffic_add(profiler->traffic, warp->block->number, &instruction->ptx, access,
+                                  &sectors, timeline->issue);
+    }
+    profiler->profile.demand.l1_clocks += l1_clocks;
+    profiler->is_new_request = false;
+    sim_timeline_deliver(timeline, warp->number, &instruction->ptx, arrival);
+}
+
+// Several places, which differ in their column, make one line.
+static void gather_lines(struct sim_profiler *profiler, double scale) {
+    static const struct sim_counts nothing;
+    struct sim_launch_profile *profile = &profiler->profile;
+    const struct sim_program *program = profile->kernel->program;
+    for (size_t i = 0; i < program->module->place_count; i++) {
+        // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): an untouched count is all zeros
+        if (memcmp(&profiler->by_place[i], &nothing, sizeof nothing) == 0) continue;
+        struct sim_place place = program->places[i].source;
+        size_t at = 0;
+        while (at < profile->line_count && (profile->lines[at].place.line != place.line ||
+                                            profile->lines[at].place.file != place.file))
+            at++;
+        if (at == profile->line_count) {
+            profile->lines = sim_grow(profile->lines, at, sizeof *profile->lines);
+            profile->lines[profile->line_count++] = (struct sim_line_profile){.place = place};
+        }
+        sim_counts_add(&profile->lines[at].counts, &profiler->by_place[i], scale);
+        sim_counts_add(&profile->counts, &profiler->by_place[i], scale);
+    }
+    free(profiler->by_place);
+}
+
+static double clocks_of(struct sim_moment moment, struct sim_traffic_summary traffic) {
+    return moment.near + traffic.missed_share * (moment.far - moment.near);
+}
+
+static void launch_ends(void *context, const struct sim_launch *launch) {
+    struct sim_profiler *profiler = context;
+    struct sim_launch_profile *profile = &profiler->profile;
+    struct sim_demand *demand = &profile->demand;
+    double blocks_run = (double)profile->blocks_run, scale = demand->blocks / blocks_run;
+    gather_lines(profiler, scale);
+    profile->counts.of[SIM_THREADS] = demand->blocks * demand->block_threads;
+
+    demand->slots *= scale;
+    demand->l1_clocks *= scale;
+    for (int pipe = 0; pipe < SIM_PIPE_COUNT; pipe++)
+        demand->pipe_slots[pipe] *= scale;
+    struct sim_traffic_summary traffic =
+        sim_traffic_summarise(profiler->traffic, scale, profile->blocks_run, demand);
+    profile->one_address_atomics = traffic.one_address_atomics;
+    demand->block_latency = clocks_of(profiler->lifetimes.block, traffic) / blocks_run;
+    demand->warp_latency = clocks_of(profiler->lifetimes.warp, traffic) / blocks_run;
+    profile->estimate = sim_estimate_launch(demand, launch->machine->multiprocessors);
+}
+
+struct sim_profiler *sim_profiler_attach(struct sim_machine *machine) {
+    struct sim_profiler *profiler = sim_allocate(1, sizeof *profiler);
+    profiler->traffic = sim_traffic_create();
+    profiler->observer = (struct sim_observer){.context = profiler,
+                                               .launch_begins = launch_begins,
+                                               .launch_ends = launch_ends,
+                                               .block_begins = block_begins,
+                                               .block_ends = block_ends,
+                                               .instruction = see_instruction,
+                                               .access = see_access};
+    machine->observer = &profiler->observer;
+    return profiler;
+}
+
+const struct sim_launch_profile *sim_profiler_latest(const struct sim_profiler *profiler) {
+    return &profiler->profile;
+}

@@ -1,0 +1,104 @@
+#include "sim/profile/time_model.h"
+
+#include <math.h>
+
+#include "sim/machine/card.h"
+#include "sim/machine/register.h"
+#include "sim/profile/card_model.h"
+
+const char *const sim_limit_names[SIM_LIMIT_COUNT] = {
+    [SIM_LIMIT_LAUNCH] = "the launch itself",     [SIM_LIMIT_LATENCY] = "latency",
+    [SIM_LIMIT_BLOCK_STARTS] = "starting blocks", [SIM_LIMIT_INSTRUCTIONS] = "instructions",
+    [SIM_LIMIT_L1] = "L1 and shared memory",      [SIM_LIMIT_L2] = "L2 traffic",
+    [SIM_LIMIT_DRAM] = "memory bandwidth",        [SIM_LIMIT_ATOMICS] = "atomics on one address",
+};
+
+static double warps_of(const struct sim_demand *demand) {
+    return ceil((double)demand->block_threads / SIM_LANES);
+}
+
+// Shared memory and a place in the table of blocks are held until a block's last warp is done.
+static double room_for_blocks(const struct sim_demand *demand) {
+    return fmin(SIM_BLOCKS_PER_MULTIPROCESSOR,
+                floor((double)MODEL_SHARED_BYTES /
+                      (demand->block_shared_bytes + MODEL_SHARED_BYTES_RESERVED)));
+}
+
+static double count_resident_blocks(const struct sim_demand *demand) {
+    double threads = warps_of(demand) * SIM_LANES;
+    double registers = threads * 8 * ceil(demand->thread_registers / 8.0); // handed out in eights
+    double most = fmin(SIM_THREADS_PER_MULTIPROCESSOR / threads, SIM_REGISTERS / registers);
+    return fmax(1, fmin(floor(most), room_for_blocks(demand)));
+}
+
+// A warp that is done gives up its threads and registers, and new blocks start in their place.
+static double latency_with_refills(const struct sim_demand *demand) {
+    return fmax(demand->warp_latency,
+                demand->block_latency * count_resident_blocks(demand) / room_for_blocks(demand));
+}
+
+static double instruction_clocks(const struct sim_demand *demand) {
+    static const double slots_per_clock[SIM_PIPE_COUNT] = {[SIM_ANY_PIPE] = MODEL_ISSUE_SLOTS,
+                                                           [SIM_LOGIC_PIPE] = 2,
+                                                           [SIM_WIDE_PIPE] = 2,
+                                                           [SIM_SPECIAL_PIPE] = 0.5};
+    double clocks = demand->slots / MODEL_ISSUE_SLOTS;
+    for (int pipe = 0; pipe < SIM_PIPE_COUNT; pipe++)
+        clocks = fmax(clocks, demand->pipe_slots[pipe] / slots_per_clock[pipe]);
+    return clocks;
+}
+
+// Adds `count` waves, in each of which `blocks` blocks run at once.
+static void add_waves(struct sim_estimate *estimate, const struct sim_demand *demand, double count,
+                      double blocks, double latency, unsigned multiprocessors) {
+    // The busiest multiprocessor's part of the grid, and the part that falls on each one's share of
+    // the memory system.
+    double busiest = ceil(blocks / multiprocessors);
+    double own = busiest / demand->blocks, common = blocks / multiprocessors / demand->blocks;
+    double turnover = MODEL_TURNOVER_CLOCKS + MODEL_TURNOVER_CLOCKS_PER_WARP * warps_of(demand);
+    const double clocks[SIM_LIMIT_COUNT] = {
+        [SIM_LIMIT_LATENCY] = latency + turnover,
+        [SIM_LIMIT_BLOCK_STARTS] = busiest * MODEL_BLOCK_START_CLOCKS,
+        [SIM_LIMIT_INSTRUCTIONS] = own * instruction_clocks(demand),
+        [SIM_LIMIT_L1] = own * demand->l1_clocks,
+        [SIM_LIMIT_L2] = common * fmax(demand->l2_bytes / MODEL_L2_BYTES,
+                                       demand->partial_sectors * MODEL_PARTIAL_SECTOR_CLOCKS),
+        [SIM_LIMIT_DRAM] = common * demand->dram_bytes / MODEL_DRAM_BYTES,
+        [SIM_LIMIT_ATOMICS] = common * MODEL_MULTIPROCESSORS * demand->atomic_clocks,
+    };
+    double sum = 0;
+    for (int limit = 0; limit < SIM_LIMIT_COUNT; limit++) {
+        estimate->alone[limit] += count * clocks[limit] / MODEL_CLOCKS_PER_MILLISECOND;
+        if (limit != SIM_LIMIT_BLOCK_STARTS) sum += pow(clocks[limit], MODEL_OVERLAP);
+    }
+    // Blocks start while others run, so that rate holds nothing up until it is the limit.
+    double wave = fmax(pow(sum, 1 / MODEL_OVERLAP), clocks[SIM_LIMIT_BLOCK_STARTS]);
+    estimate->milliseconds += count * wave / MODEL_CLOCKS_PER_MILLISECOND;
+}
+
+struct sim_estimate sim_estimate_launch(const struct sim_demand *demand, unsigned multiprocessors) {
+    struct sim_estimate estimate = {.milliseconds = MODEL_LAUNCH_MILLISECONDS,
+                                    .alone[SIM_LIMIT_LAUNCH] = MODEL_LAUNCH_MILLISECONDS,
+                                    .resident_blocks = count_resident_blocks(demand)};
+    double at_once = (double)estimate.resident_blocks * multiprocessors;
+    double full_waves = ceil(demand->blocks / at_once) - 1;
+    add_waves(&estimate, demand, full_waves, at_once, latency_with_refills(demand),
+              multiprocessors);
+    add_waves(&estimate, demand, 1, demand->blocks - full_waves * at_once, demand->block_latency,
+              multiprocessors);
+    for (int limit = 0; limit < SIM_LIMIT_COUNT; limit++)
+        if (estimate.alone[limit] > estimate.alone[estimate.limit]) estimate.limit = limit;
+    return estimate;
+}
+
+double sim_estimate_transfer(enum sim_transfer transfer, uint64_t bytes, unsigned multiprocessors) {
+    static const struct {
+        double delay, bytes_per_clock;
+    } costs[] = {
+        [SIM_SET_DEVICE] = {MODEL_SET_MILLISECONDS, MODEL_DRAM_BYTES},
+        [SIM_WITHIN_DEVICE] = {MODEL_LAUNCH_MILLISECONDS, MODEL_DRAM_BYTES / 2},
+        [SIM_ACROSS_PCIE] = {MODEL_HOST_COPY_MILLISECONDS, MODEL_PCIE_BYTES},
+    };
+    double clocks = (double)bytes / multiprocessors / costs[transfer].bytes_per_clock;
+    return costs[transfer].delay + clocks / MODEL_CLOCKS_PER_MILLISECOND;
+}

@@ -1,0 +1,52 @@
+// Turns what a launch asks of the card into a time. Each part of a multiprocessor needs some
+// clocks for the blocks that it holds at once, and so does one block's chain of waits. The longest
+// of these rules, and the others add a little.
+#ifndef SIM_PROFILE_TIME_MODEL_H
+#define SIM_PROFILE_TIME_MODEL_H
+
+#include <stdint.h>
+
+#include "sim/profile/machine_code.h"
+
+enum sim_limit {
+    SIM_LIMIT_LAUNCH,
+    SIM_LIMIT_LATENCY,
+    SIM_LIMIT_BLOCK_STARTS,
+    SIM_LIMIT_INSTRUCTIONS,
+    SIM_LIMIT_L1,
+    SIM_LIMIT_L2,
+    SIM_LIMIT_DRAM,
+    SIM_LIMIT_ATOMICS,
+    SIM_LIMIT_COUNT
+};
+
+// For a sentence: "limited by ...".
+extern const char *const sim_limit_names[SIM_LIMIT_COUNT];
+
+// Of the whole grid, unless a comment says otherwise.
+struct sim_demand {
+    double blocks;
+    unsigned block_threads, block_shared_bytes, thread_registers;
+    double block_latency; // clocks that one block would take with the card to itself
+    double warp_latency;  // and one of its warps, on average
+    double slots, pipe_slots[SIM_PIPE_COUNT];
+    double l1_clocks; // lines of global memory, wavefronts and shuffles
+    double l2_bytes, partial_sectors, dram_bytes;
+    double atomic_clocks; // on the stretch of memory that gets the most
+};
+
+struct sim_estimate {
+    double milliseconds;
+    double alone[SIM_LIMIT_COUNT]; // milliseconds, if that were the only limit
+    enum sim_limit limit;
+    unsigned resident_blocks; // on one multiprocessor
+};
+
+// A card with fewer multiprocessors is a slice of the modelled one: it has their share of
+// everything that the card holds in common, so small inputs behave on it as large ones do there.
+struct sim_estimate sim_estimate_launch(const struct sim_demand *demand, unsigned multiprocessors);
+
+enum sim_transfer { SIM_SET_DEVICE, SIM_WITHIN_DEVICE, SIM_ACROSS_PCIE };
+double sim_estimate_transfer(enum sim_transfer transfer, uint64_t bytes, unsigned multiprocessors);
+
+#endif

@@ -1,0 +1,97 @@
+#include "sim/profile/timeline.h"
+
+#include <stdlib.h>
+
+#include "sim/base/heap.h"
+#include "sim/profile/card_model.h"
+
+void sim_timeline_start(struct sim_timeline *timeline, unsigned warps, unsigned registers) {
+    *timeline = (struct sim_timeline){.warps = sim_allocate(warps, sizeof *timeline->warps),
+                                      .warp_count = warps,
+                                      .register_count = registers};
+    for (unsigned w = 0; w < warps; w++)
+        timeline->warps[w].ready = sim_allocate(registers, sizeof(struct sim_moment));
+}
+
+// A warp issues one instruction a clock at best.
+static struct sim_moment end_of_stretch(const struct sim_warp_timeline *warp) {
+    return sim_later(warp->latest_issue, sim_after(warp->stretch_start, warp->stretch_slots));
+}
+
+struct sim_lifetime sim_timeline_finish(struct sim_timeline *timeline) {
+    struct sim_lifetime lifetime = {0};
+    for (unsigned w = 0; w < timeline->warp_count; w++) {
+        struct sim_moment end = end_of_stretch(&timeline->warps[w]);
+        lifetime.block = sim_later(lifetime.block, end);
+        lifetime.warp = sim_moment_sum(lifetime.warp, end, 1.0 / timeline->warp_count);
+        free(timeline->warps[w].ready);
+    }
+    free(timeline->warps);
+    timeline->warps = NULL;
+    return lifetime;
+}
+
+// The few calls that survive optimisation share the kernel's table of registers.
+static struct sim_moment *ready_time(const struct sim_timeline *timeline,
+                                     const struct sim_warp_timeline *warp, uint32_t row) {
+    return &warp->ready[row < timeline->register_count ? row : row % timeline->register_count];
+}
+
+// The simulator lets no warp go on until all have arrived, so the first to move frees them all.
+static void leave_barrier(struct sim_timeline *timeline) {
+    for (unsigned w = 0; w < timeline->warp_count; w++) {
+        struct sim_warp_timeline *warp = &timeline->warps[w];
+        if (!warp->is_at_barrier) continue;
+        warp->is_at_barrier = false;
+        warp->stretch_start = sim_after(timeline->barrier, MODEL_BARRIER_LATENCY);
+    }
+}
+
+static struct sim_moment earliest_issue(const struct sim_timeline *timeline,
+                                        const struct sim_warp_timeline *warp,
+                                        const struct ptx_instruction *ptx) {
+    struct sim_moment issue = warp->stretch_start;
+    for (unsigned i = 0; i < ptx->input_count; i++)
+        if (ptx->inputs[i].bank == PTX_REGISTERS)
+            issue = sim_later(issue, *ready_time(timeline, warp, ptx->inputs[i].row));
+    if (ptx->flags & PTX_GUARDED)
+        issue = sim_later(issue, *ready_time(timeline, warp, ptx->guard.row));
+    if (ptx->opcode == PTX_LD && !(ptx->flags & PTX_READ_ONLY))
+        issue =
+            sim_later(issue, ptx->space == PTX_SHARED ? warp->shared_store : warp->global_store);
+    return issue;
+}
+
+void sim_timeline_issue(struct sim_timeline *timeline, unsigned number,
+                        const struct ptx_instruction *ptx, const struct sim_machine_op *op) {
+    struct sim_warp_timeline *warp = &timeline->warps[number];
+    if (warp->is_at_barrier && ptx->opcode != PTX_BAR) leave_barrier(timeline);
+    struct sim_moment issue = timeline->issue = earliest_issue(timeline, warp, ptx);
+    if (op->slots > 0) warp->latest_issue = sim_later(warp->latest_issue, issue);
+    warp->stretch_slots += op->slots;
+
+    float latency = ptx->opcode == PTX_SHFL ? MODEL_SHUFFLE_LATENCY : op->latency;
+    for (unsigned i = 0; i < ptx->output_count; i++)
+        *ready_time(timeline, warp, ptx->outputs[i].row) = sim_after(issue, latency);
+    if (ptx->opcode == PTX_ST && ptx->space == PTX_SHARED) warp->shared_store = issue;
+    if (ptx->opcode == PTX_ST && ptx->space == PTX_GLOBAL) warp->global_store = issue;
+
+    bool is_jump = ptx->opcode >= PTX_BRA && op->slots > 0;
+    if (!is_jump && ptx->opcode != PTX_BAR && ptx->opcode != PTX_FENCE) return;
+    double wait = is_jump ? MODEL_BRANCH_LATENCY : ptx->opcode == PTX_FENCE ? MODEL_L2_LATENCY : 0;
+    warp->stretch_start = sim_after(end_of_stretch(warp), wait);
+    warp->stretch_slots = 0;
+    if (ptx->opcode == PTX_BAR) {
+        warp->is_at_barrier = true;
+        timeline->barrier = sim_later(timeline->barrier, warp->stretch_start);
+    }
+}
+
+void sim_timeline_deliver(struct sim_timeline *timeline, unsigned warp,
+                          const struct ptx_instruction *ptx, struct sim_moment arrival) {
+    for (unsigned i = 0; i < ptx->output_count; i++) {
+        struct sim_moment *ready =
+            ready_time(timeline, &timeline->warps[warp], ptx->outputs[i].row);
+        *ready = sim_later(*ready, arrival);
+    }
+}

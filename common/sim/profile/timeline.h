@@ -1,0 +1,59 @@
+// How long a block would take with the card to itself: the longest chain of instructions that wait
+// for each other. Between two branches, ptxas orders instructions as their inputs allow, so only
+// true dependences count there. A branch waits for all before it, and a barrier for all warps.
+#ifndef SIM_PROFILE_TIMELINE_H
+#define SIM_PROFILE_TIMELINE_H
+
+#include "sim/profile/machine_code.h"
+
+// Whether a miss in L1 finds its data in L2 shows only once the whole launch has been seen. So
+// every time is kept twice, in clocks: as if all misses went to L2, and as if all went to DRAM.
+struct sim_moment {
+    double near, far;
+};
+
+struct sim_warp_timeline {
+    struct sim_moment stretch_start; // nothing after the last branch can be issued before this
+    struct sim_moment latest_issue;
+    struct sim_moment global_store, shared_store; // a load may not pass these
+    float stretch_slots;
+    bool is_at_barrier;
+    struct sim_moment *ready; // for each register
+};
+
+struct sim_timeline {
+    struct sim_warp_timeline *warps;
+    unsigned warp_count, register_count;
+    struct sim_moment barrier; // the latest arrival
+    struct sim_moment issue;   // of the instruction in hand
+};
+
+void sim_timeline_start(struct sim_timeline *timeline, unsigned warps, unsigned registers);
+
+// When the last warp was done, and when a warp was done on average.
+struct sim_lifetime {
+    struct sim_moment block, warp;
+};
+struct sim_lifetime sim_timeline_finish(struct sim_timeline *timeline);
+
+void sim_timeline_issue(struct sim_timeline *timeline, unsigned warp,
+                        const struct ptx_instruction *ptx, const struct sim_machine_op *op);
+
+// The results of the instruction in hand come from memory, and are not there before `arrival`.
+void sim_timeline_deliver(struct sim_timeline *timeline, unsigned warp,
+                          const struct ptx_instruction *ptx, struct sim_moment arrival);
+
+static inline struct sim_moment sim_later(struct sim_moment a, struct sim_moment b) {
+    return (struct sim_moment){a.near > b.near ? a.near : b.near, a.far > b.far ? a.far : b.far};
+}
+
+static inline struct sim_moment sim_after(struct sim_moment moment, double clocks) {
+    return (struct sim_moment){moment.near + clocks, moment.far + clocks};
+}
+
+static inline struct sim_moment sim_moment_sum(struct sim_moment a, struct sim_moment b,
+                                               double weight) {
+    return (struct sim_moment){a.near + weight * b.near, a.far + weight * b.far};
+}
+
+#endif

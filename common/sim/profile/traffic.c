@@ -1,0 +1,199 @@
+#include "sim/profile/traffic.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/base/heap.h"
+#include "sim/profile/card_model.h"
+
+// Both tables are caches: a newcomer pushes out whatever has its slot.
+enum { SECTOR_SLOT_BITS = 16, TARGET_SLOT_BITS = 12, MOST_REGIONS = 64 };
+
+// DRAM is read in pieces of two sectors.
+enum { DRAM_PIECE_BYTES = 64 };
+
+struct cached_sector {
+    uint64_t number, owner;
+    bool is_loaded, is_stored;
+    struct sim_moment arrival;
+};
+
+// An address, or a stretch of memory, that atomics go to.
+struct target {
+    uint64_t key, first_block;
+    bool is_common; // to several blocks
+    double load;
+};
+
+struct region_traffic {
+    uint64_t base, bytes;
+    double fetched, stored; // bytes that DRAM would move if L2 kept nothing
+};
+
+struct sim_traffic {
+    uint64_t launch;
+    struct cached_sector sectors[1 << SECTOR_SLOT_BITS];
+    struct {
+        struct target addresses[1 << TARGET_SLOT_BITS], stretches[1 << TARGET_SLOT_BITS];
+    } atomics;
+    bool has_atomics;
+    struct region_traffic regions[MOST_REGIONS];
+    unsigned region_count;
+    double l2_sectors, partial_sectors;
+};
+
+struct sim_traffic *sim_traffic_create(void) {
+    return sim_allocate(1, sizeof(struct sim_traffic));
+}
+
+void sim_traffic_destroy(struct sim_traffic *traffic) {
+    free(traffic);
+}
+
+void sim_traffic_reset(struct sim_traffic *traffic) {
+    if (traffic->has_atomics) memset(&traffic->atomics, 0, sizeof traffic->atomics);
+    traffic->has_atomics = false;
+    traffic->launch++;
+    traffic->region_count = 0;
+    traffic->l2_sectors = traffic->partial_sectors = 0;
+}
+
+static size_t slot_of(uint64_t key, unsigned bits) {
+    return key * 0x9e3779b97f4a7c15U >> (64 - bits);
+}
+
+// Regions past the table's end are lumped together with its last.
+static struct region_traffic *traffic_of(struct sim_traffic *traffic,
+                                         const struct sim_region *region) {
+    for (unsigned i = 0; i < traffic->region_count; i++)
+        if (traffic->regions[i].base == region->base) return &traffic->regions[i];
+    if (traffic->region_count == MOST_REGIONS) return &traffic->regions[MOST_REGIONS - 1];
+    traffic->regions[traffic->region_count] =
+        (struct region_traffic){region->base, region->bytes, 0, 0};
+    return &traffic->regions[traffic->region_count++];
+}
+
+// The four sectors of a line have neighbouring slots.
+static struct cached_sector *find_sector(struct sim_traffic *traffic, uint64_t block,
+                                         uint64_t number) {
+    uint64_t owner = traffic->launch << 40 ^ block;
+    struct cached_sector *sector =
+        &traffic->sectors[slot_of(number / 4, SECTOR_SLOT_BITS - 2) * 4 + number % 4];
+    if (sector->number != number || sector->owner != owner)
+        *sector = (struct cached_sector){.number = number, .owner = owner};
+    return sector;
+}
+
+static struct sim_moment from_beyond_l1(struct sim_moment issue) {
+    return (struct sim_moment){issue.near + MODEL_L2_LATENCY, issue.far + MODEL_DRAM_LATENCY};
+}
+
+static struct sim_moment load(struct sim_traffic *traffic, uint64_t block,
+                              struct region_traffic *region, const struct sim_sectors *sectors,
+                              struct sim_moment issue) {
+    struct sim_moment arrival = sim_after(issue, MODEL_L1_LATENCY + sectors->lines);
+    for (unsigned i = 0; i < sectors->count; i++) {
+        struct cached_sector *sector = find_sector(traffic, block, sectors->number[i]);
+        if (!sector->is_loaded) {
+            if (!find_sector(traffic, block, sectors->number[i] ^ 1)->is_loaded)
+                region->fetched += DRAM_PIECE_BYTES;
+            traffic->l2_sectors++;
+            sector->is_loaded = true;
+            sector->arrival = from_beyond_l1(issue);
+        }
+        // Another warp may have asked first in our order, yet later in the card's.
+        struct sim_moment own = from_beyond_l1(issue);
+        arrival = sim_later(arrival, (struct sim_moment){fmin(own.near, sector->arrival.near),
+                                                         fmin(own.far, sector->arrival.far)});
+    }
+    return arrival;
+}
+
+// L1 passes every store on to L2.
+static void store(struct sim_traffic *traffic, uint64_t block, struct region_traffic *region,
+                  const struct sim_sectors *sectors) {
+    for (unsigned i = 0; i < sectors->count; i++) {
+        struct cached_sector *sector = find_sector(traffic, block, sectors->number[i]);
+        if (!sector->is_stored) region->stored += SIM_SECTOR_BYTES;
+        sector->is_stored = true;
+        traffic->l2_sectors++;
+        traffic->partial_sectors += sectors->bytes[i] != UINT32_MAX && !sector->is_loaded;
+    }
+}
+
+static void add_to_target(struct target *table, uint64_t key, uint64_t block, double load) {
+    struct target *target = &table[slot_of(key, TARGET_SLOT_BITS)];
+    if (target->key != key) {
+        if (target->is_common && target->load > load) return; // keep the one that matters
+        *target = (struct target){.key = key, .first_block = block};
+    }
+    target->is_common |= target->first_block != block;
+    target->load += load;
+}
+
+// L2 updates the different words of a sector in one step. For integers at one address, the warp
+// first combines its lanes' values.
+static void update(struct sim_traffic *traffic, uint64_t block, const struct ptx_instruction *ptx,
+                   const struct sim_access *access, const struct sim_sectors *sectors) {
+    bool is_real = ptx_is_float(ptx->type);
+    bool is_combined = !is_real && sectors->count == 1 &&
+                       (unsigned)__builtin_popcount(sectors->bytes[0]) == access->bytes;
+    traffic->has_atomics = true;
+    FOR_EACH_LANE (lane, access->lanes)
+        add_to_target(traffic->atomics.addresses, access->addresses[lane], block, 1);
+
+    for (unsigned i = 0; i < sectors->count; i++) {
+        uint8_t hits[SIM_SECTOR_BYTES] = {0}, steps = 1;
+        FOR_EACH_LANE (lane, is_combined ? 0 : access->lanes) {
+            uint64_t offset = access->addresses[lane] - sectors->number[i] * SIM_SECTOR_BYTES;
+            if (offset < SIM_SECTOR_BYTES && ++hits[offset] > steps) steps = hits[offset];
+        }
+        traffic->l2_sectors += steps;
+        add_to_target(traffic->atomics.stretches,
+                      sectors->number[i] * SIM_SECTOR_BYTES / MODEL_ATOMIC_STRETCH_BYTES, block,
+                      steps * (is_real ? MODEL_REAL_ATOMIC_CLOCKS : MODEL_INTEGER_ATOMIC_CLOCKS));
+    }
+}
+
+struct sim_moment sim_traffic_add(struct sim_traffic *traffic, uint64_t block,
+                                  const struct ptx_instruction *ptx,
+                                  const struct sim_access *access,
+                                  const struct sim_sectors *sectors, struct sim_moment issue) {
+    struct region_traffic *region = traffic_of(traffic, access->region);
+    bool skips_l1 = ptx->flags & (PTX_VOLATILE | PTX_ATOMIC);
+    if (access->kind == SIM_READ && !skips_l1) return load(traffic, block, region, sectors, issue);
+    if (access->kind == SIM_READ) load(traffic, block, region, sectors, issue);
+    if (access->kind == SIM_WRITE) store(traffic, block, region, sectors);
+    if (access->kind == SIM_UPDATE) update(traffic, block, ptx, access, sectors);
+    return sim_after(issue, MODEL_L2_LATENCY);
+}
+
+// What the blocks that ran have in common, the others are taken to share too.
+static double heaviest(const struct target *table, double scale, uint64_t blocks_run) {
+    double most = 0;
+    for (size_t i = 0; i < 1 << TARGET_SLOT_BITS; i++)
+        most = fmax(most, table[i].load * (table[i].is_common || blocks_run == 1 ? scale : 1));
+    return most;
+}
+
+struct sim_traffic_summary sim_traffic_summarise(const struct sim_traffic *traffic, double scale,
+                                                 uint64_t blocks_run, struct sim_demand *demand) {
+    double fetched = 0, from_dram = 0, to_dram = 0;
+    for (unsigned i = 0; i < traffic->region_count; i++) {
+        const struct region_traffic *region = &traffic->regions[i];
+        fetched += scale * region->fetched;
+        from_dram += fmin(scale * region->fetched, (double)region->bytes);
+        to_dram += fmin(scale * region->stored, (double)region->bytes);
+    }
+    demand->dram_bytes = from_dram + to_dram;
+    demand->l2_bytes = scale * traffic->l2_sectors * SIM_SECTOR_BYTES;
+    demand->partial_sectors = scale * traffic->partial_sectors;
+
+    struct sim_traffic_summary summary = {.missed_share = fetched > 0 ? from_dram / fetched : 0};
+    if (traffic->has_atomics) {
+        demand->atomic_clocks = heaviest(traffic->atomics.stretches, scale, blocks_run);
+        summary.one_address_atomics = heaviest(traffic->atomics.addresses, scale, blocks_run);
+    }
+    return summary;
+}

@@ -1,0 +1,34 @@
+// Follows a launch's global accesses down through the caches, to learn how many bytes reach L2 and
+// DRAM and how atomics crowd together. A block reuses through L1 what it has touched itself, and
+// L2 saves every byte of an allocation from being fetched or stored twice.
+#ifndef SIM_PROFILE_TRAFFIC_H
+#define SIM_PROFILE_TRAFFIC_H
+
+#include "sim/profile/footprint.h"
+#include "sim/profile/time_model.h"
+#include "sim/profile/timeline.h"
+
+struct sim_traffic;
+
+struct sim_traffic *sim_traffic_create(void);
+void sim_traffic_destroy(struct sim_traffic *traffic);
+
+// Forgets the last launch.
+void sim_traffic_reset(struct sim_traffic *traffic);
+
+// Returns when the data arrives, for an access issued at `issue`.
+struct sim_moment sim_traffic_add(struct sim_traffic *traffic, uint64_t block,
+                                  const struct ptx_instruction *ptx,
+                                  const struct sim_access *access,
+                                  const struct sim_sectors *sectors, struct sim_moment issue);
+
+struct sim_traffic_summary {
+    double missed_share;        // of the loads that miss L1, those that miss L2 too
+    double one_address_atomics; // on the address that gets the most
+};
+
+// Fills in the memory system's part of `demand`. The grid is `scale` times the blocks that ran.
+struct sim_traffic_summary sim_traffic_summarise(const struct sim_traffic *traffic, double scale,
+                                                 uint64_t blocks_run, struct sim_demand *demand);
+
+#endif
