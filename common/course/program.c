@@ -51,21 +51,24 @@ static void print_messages(const struct text *messages) {
     text_free(&shown);
 }
 
-static int compile_files(struct toolchain *toolchain, const struct command *files,
-                         enum compile_mode mode, struct command *objects) {
+// A debug build gets its optimised twin, compiled at the same time.
+static int compile_file(struct toolchain *toolchain, const char *path, enum compile_mode mode,
+                        struct command *objects) {
+    struct compilation compilation, twin = {0};
+    compile_start(&compilation, toolchain, &(struct compile_request){.path = path, .mode = mode});
+    if (mode == COMPILE_DEBUG)
+        compile_start(&twin, toolchain,
+                      &(struct compile_request){.path = path, .mode = COMPILE_OPTIMISED});
     int status = EXIT_PASSED;
-    for (int i = 0; i < files->count; i++) {
-        if (is_header(files->words[i])) continue;
-        struct compilation compilation;
-        compile_start(&compilation, toolchain,
-                      &(struct compile_request){.path = files->words[i], .mode = mode});
-        if (compile_finish(&compilation))
-            command_add(objects, "%s", compilation.object.name);
-        else
-            status = compilation.machine_fault ? EXIT_CANNOT_GRADE : EXIT_FAILED;
-        print_messages(&compilation.messages);
-        compile_free(&compilation);
-    }
+    if (compile_finish(&compilation))
+        command_add(objects, "%s", compilation.object.name);
+    else
+        status = compilation.machine_fault ? EXIT_CANNOT_GRADE : EXIT_FAILED;
+    if (mode == COMPILE_DEBUG && compile_finish(&twin))
+        link_add_twin(objects, toolchain, twin.object.name);
+    print_messages(&compilation.messages);
+    compile_free(&compilation);
+    compile_free(&twin);
     return status;
 }
 
@@ -76,7 +79,10 @@ int program_build(struct toolchain *toolchain, const struct command *files, enum
                                    [LINK_UNSUPPORTED] = EXIT_UNCHECKED};
     if (!files_are_usable(files, error)) return EXIT_CANNOT_GRADE;
     struct command objects = {0};
-    int status = compile_files(toolchain, files, mode, &objects);
+    int status = EXIT_PASSED;
+    for (int i = 0; i < files->count && status == EXIT_PASSED; i++)
+        if (!is_header(files->words[i]))
+            status = compile_file(toolchain, files->words[i], mode, &objects);
     if (status == EXIT_PASSED) {
         struct linking linking;
         struct text messages = {0};

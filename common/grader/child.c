@@ -82,10 +82,10 @@ static bool explain_end(struct child *child) {
 
 static void take_finding(struct child *child, const struct reply *reply) {
     if (reply->finding == SIM_UNSUPPORTED) {
+        child->called_stand_in = reply->text[0] == '\0';
         give_up(child, CHILD_UNCHECKABLE, reply->text);
         return;
     }
-    if (child->ignored_findings >> (reply->finding & 31) & 1) return;
     if (++child->finding_count <= MOST_FINDINGS_SHOWN)
         text_add_quoted(&child->findings, reply->text, "");
     if (reply->finding == SIM_HANG)
@@ -141,7 +141,7 @@ static bool tell(struct child *child, const struct request *request) {
     return ask(child, request, &reply);
 }
 
-bool child_prepare(struct child *child, const struct problem *problem) {
+static bool prepare(struct child *child, const struct problem *problem, bool sampled) {
     const struct task *task = problem->function->task;
     struct request request = {.kind = REQUEST_PREPARE};
     struct case_layout *layout = &request.layout;
@@ -149,6 +149,7 @@ bool child_prepare(struct child *child, const struct problem *problem) {
     layout->buffer_count = task_buffer_count(task);
     layout->dimension_count = task_dimension_count(task);
     layout->shape = problem->shape;
+    layout->sampled = sampled;
     snprintf(layout->function, sizeof layout->function, "%s", problem->function->name);
 
     struct text sizes = {0};
@@ -166,6 +167,10 @@ bool child_prepare(struct child *child, const struct problem *problem) {
             return give_up(child, CHILD_UNCHECKABLE, "the grader takes buffers of up to 1 GiB");
     }
     return tell(child, &request);
+}
+
+bool child_prepare(struct child *child, const struct problem *problem) {
+    return prepare(child, problem, false);
 }
 
 static bool send_part(struct child *child, const struct problem *problem, int buffer, size_t offset,
@@ -209,6 +214,20 @@ bool child_call(struct child *child, unsigned char poison, bool timed, struct ca
 const void *child_read(struct child *child, int buffer) {
     bool read = tell(child, &(struct request){.kind = REQUEST_READ, .buffer = buffer});
     return read ? child->window : NULL;
+}
+
+bool child_sample(struct child *child, const struct problem *problem, struct sim_costs *costs) {
+    if (!prepare(child, problem, true) || !tell(child, &(struct request){.kind = REQUEST_CALL}) ||
+        !tell(child, &(struct request){.kind = REQUEST_COSTS}))
+        return false;
+    // The student's code could have written anything there.
+    memcpy(costs, child->window, sizeof *costs);
+    if (costs->line_count > COUNT_OF(costs->lines)) costs->line_count = 0;
+    for (size_t i = 0; i < costs->line_count; i++) {
+        costs->lines[i].file[sizeof costs->lines[i].file - 1] = '\0';
+        costs->lines[i].source[sizeof costs->lines[i].source - 1] = '\0';
+    }
+    return true;
 }
 
 bool child_finish(struct child *child) {

@@ -21,9 +21,9 @@ struct child {
     char *window;
 
     enum child_state state;
-    struct text trouble; // why the state is not CHILD_WELL
+    struct text trouble;  // why the state is not CHILD_WELL
+    bool called_stand_in; // for a function that the simulator does not have
 
-    unsigned ignored_findings; // one bit for each enum sim_kind
     int finding_count;
     struct text findings;
 };
@@ -42,6 +42,7 @@ bool child_send_element(struct child *child, const struct problem *problem, int 
                         size_t index);
 bool child_call(struct child *child, unsigned char poison, bool timed, struct call *call);
 const void *child_read(struct child *child, int buffer); // valid until the next request
+bool child_sample(struct child *child, const struct problem *problem, struct sim_costs *costs);
 bool child_finish(struct child *child);
 
 // Adds what the student's code printed during the last call, if anything.

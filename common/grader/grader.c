@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "grader/grading.h"
+#include "grader/metrics.h"
 #include "grader/report.h"
 #include "grader/toolchain/source.h"
 
@@ -52,7 +53,8 @@ END_TEST
 
 START_TEST(uses_the_technique) {
     struct function_result *function = &grading.result.functions[_i];
-    if (is_reached(function, STAGE_TECHNIQUE)) {
+    bool has_verdict = function->stages[STAGE_TECHNIQUE].status != STATUS_SKIP;
+    if (is_reached(function, STAGE_TECHNIQUE) && !has_verdict) {
         if (function->stages[STAGE_SAFETY].status == STATUS_UNCHECKED)
             verdict_set(&function->stages[STAGE_TECHNIQUE], STATUS_UNCHECKED,
                         "the simulator could not run it");
@@ -168,14 +170,24 @@ static int grade(void) {
     return ran && result_overall(result) == STATUS_PASS ? EXIT_PASSED : EXIT_UNCHECKED;
 }
 
+static int print_limits(const struct exercise *exercise) {
+    struct text table = {0};
+    metric_add_table(exercise, &table);
+    fputs(text_string(&table), stdout);
+    text_free(&table);
+    return EXIT_PASSED;
+}
+
 int grader_main(const struct exercise *exercise, int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--limits") == 0) return print_limits(exercise);
     struct text error = {0};
     int status = begin(exercise, argc, argv, &error) ? grade() : EXIT_CANNOT_GRADE;
     if (error.length) fprintf(stderr, "cuda-ladder: %s\n", text_string(&error));
     text_free(&error);
     for (int program = 0; program < PROGRAM_COUNT; program++)
         child_stop(&grading.idle[program]);
-    text_free(&grading.unsupported);
+    for (int function = 0; function < MOST_FUNCTIONS; function++)
+        free(grading.costs[function]);
     result_free(&grading.result);
     toolchain_close(&grading.toolchain);
     return status;

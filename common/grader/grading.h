@@ -4,10 +4,22 @@
 
 #include "grader/child.h"
 #include "grader/options.h"
-#include "grader/toolchain/toolchain.h"
+#include "grader/toolchain/compile.h"
+#include "grader/toolchain/link.h"
 
 // The programs that the build stage makes, each a runner with one build of one file in it.
-enum program { PROGRAM_DEBUG, PROGRAM_OPTIMISED, PROGRAM_GPU, PROGRAM_SOLUTION, PROGRAM_COUNT };
+enum program {
+    PROGRAM_DEBUG,
+    PROGRAM_OPTIMISED,
+    PROGRAM_GPU,
+    PROGRAM_SOLUTION,           // on the GPU
+    PROGRAM_SIMULATED_SOLUTION, // made only when its estimate has not been kept
+    PROGRAM_COUNT
+};
+
+static inline bool program_is_on_gpu(enum program program) {
+    return program == PROGRAM_GPU || program == PROGRAM_SOLUTION;
+}
 
 struct grading {
     const struct exercise *exercise;
@@ -16,12 +28,13 @@ struct grading {
     struct path source, contract, solution;
 
     struct path programs[PROGRAM_COUNT]; // empty where there is none
-    struct text unsupported;             // why the simulator's programs could not be linked
+    struct lack lack;                    // what the file calls and the simulator does not have
 
     // Starting CUDA is slow, so a runner on the GPU waits here between stages and functions.
     struct child idle[PROGRAM_COUNT];
 
-    struct sim_work work[MOST_FUNCTIONS]; // at the task's large size
+    struct sim_work work[MOST_FUNCTIONS];    // at the task's large size
+    struct sim_costs *costs[MOST_FUNCTIONS]; // at the timed size, or NULL
     struct result result;
 };
 
@@ -31,6 +44,11 @@ void stage_build(struct grading *grading);
 void stage_output(struct grading *grading, int function);
 void stage_technique(struct grading *grading, int function);
 void stage_speed(struct grading *grading, int function);
+
+struct compile_request build_solution_request(const struct grading *grading);
+bool build_simulated_solution(struct grading *grading, struct verdict *verdict);
+
+void technique_refuse_library(struct grading *grading, int function, const char *library);
 
 // The make command that grades the same file again, without a line end.
 void grading_add_command(const struct grading *grading, struct text *text);

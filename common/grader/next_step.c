@@ -16,10 +16,20 @@ void grading_add_command(const struct grading *grading, struct text *text) {
     if (options->stage == STAGE_SPEED) text_add(text, " STAGE=speed");
 }
 
+// The file's first, unless that belongs to another function, which has passed.
+static struct todo choose_todo(const struct result *result, const char *source,
+                               const char *function) {
+    struct todo first = source_first_todo(source, NULL);
+    for (int i = 0; i < result->function_count; i++)
+        if (source_first_todo(source, result->functions[i].name).line == first.line)
+            return source_first_todo(source, function);
+    return first;
+}
+
 static void point_to_todo(const struct grading *grading, const char *function, struct text *text) {
     struct text source = {0}, ignored = {0};
     source_read(grading->source.name, &source, &ignored);
-    struct todo todo = source_first_todo(text_string(&source), function);
+    struct todo todo = choose_todo(&grading->result, text_string(&source), function);
     if (todo.line) {
         text_add(text, "%s:%d: ", grading->source.name, todo.line);
         text_add_quoted(text, todo.words, "");

@@ -50,6 +50,7 @@ static void print_stage(const struct result *result, enum stage stage) {
                agree ? text_string(&result->functions[0].stages[stage].summary) : "");
     for (int i = 0; i < result->function_count && !agree; i++) {
         const struct verdict *verdict = &result->functions[i].stages[stage];
+        if (verdict->status == STATUS_SKIP && verdict->summary.length == 0) continue;
         print_line("     ", verdict->status, function_words[verdict->status],
                    result->functions[i].name, 24, text_string(&verdict->summary));
     }
@@ -97,7 +98,7 @@ void report_as_text(const struct result *result) {
 
 void report_tsv_header(void) {
     puts("exercise\tfunction\tstage\tstatus\tpoints\tmax_points\tmilliseconds\t"
-         "solution_milliseconds\tdevice\ttoolkit\tseed\tsummary");
+         "solution_milliseconds\ttiming\tdevice\ttoolkit\tseed\tsummary");
 }
 
 void report_as_tsv(const struct result *result, bool with_header) {
@@ -113,10 +114,11 @@ void report_as_tsv(const struct result *result, bool with_header) {
                    status_names[verdict->status], result_points(result, function),
                    function->points);
             if (stage == STAGE_SPEED && function->timing.milliseconds > 0)
-                printf("%.5f\t%.5f", function->timing.milliseconds,
-                       function->timing.solution_milliseconds);
+                printf("%.5f\t%.5f\t%s", function->timing.milliseconds,
+                       function->timing.solution_milliseconds,
+                       function->timing.estimated ? "estimated" : "measured");
             else
-                putchar('\t');
+                printf("\t\t");
             printf("\t%s\t%s\t%" PRIu64 "\t%s\n", text_string(&devices), result->toolkit,
                    result->seed, text_string(&verdict->summary));
         }

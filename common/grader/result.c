@@ -17,6 +17,11 @@ void verdict_set(struct verdict *verdict, enum status status, const char *summar
     text_add(&verdict->summary, "%s", summary);
 }
 
+void verdict_free(struct verdict *verdict) {
+    text_free(&verdict->summary);
+    text_free(&verdict->explanation);
+}
+
 static enum status worse(enum status one, enum status other) {
     return one > other ? one : other;
 }
@@ -56,12 +61,9 @@ void result_add_devices(const struct result *result, struct text *text) {
 }
 
 void result_free(struct result *result) {
-    for (int i = 0; i < result->function_count; i++) {
-        for (int stage = 0; stage < STAGE_COUNT; stage++) {
-            text_free(&result->functions[i].stages[stage].summary);
-            text_free(&result->functions[i].stages[stage].explanation);
-        }
-    }
+    for (int i = 0; i < result->function_count; i++)
+        for (int stage = 0; stage < STAGE_COUNT; stage++)
+            verdict_free(&result->functions[i].stages[stage]);
     text_free(&result->compiler_messages);
     text_free(&result->next_step);
 }

@@ -23,6 +23,8 @@ struct verdict {
 
 struct timing {
     double milliseconds, solution_milliseconds; // 0 if not timed
+    struct shape shape;
+    bool estimated;
 };
 
 struct function_result {
@@ -49,6 +51,8 @@ struct result {
 
 void verdict_set(struct verdict *verdict, enum status status, const char *summary_format, ...)
     PRINTF_LIKE(3);
+
+void verdict_free(struct verdict *verdict);
 
 // The worst status of any stage of one function, and of any function at one stage.
 enum status result_of_function(const struct function_result *function);

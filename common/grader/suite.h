@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_BUFFERS = 4, MOST_DIMENSIONS = 3, MOST_FUNCTIONS = 8 };
+enum { MOST_BUFFERS = 4, MOST_DIMENSIONS = 3, MOST_FUNCTIONS = 8, MOST_LIMITS = 4 };
 
 enum element_type { TYPE_BYTE, TYPE_INT, TYPE_FLOAT, TYPE_DOUBLE };
 
@@ -54,6 +54,7 @@ struct buffer {
 struct task {
     struct buffer buffers[MOST_BUFFERS];
     const char *dimensions[MOST_DIMENSIONS];
+    const char *unit; // what the product of the dimensions counts; NULL means "element"
     int largest_size; // of any dimension, as the contract states it
 
     // Integer inputs are drawn from plus and minus 1 to this, which must rule out overflow.
@@ -70,9 +71,30 @@ struct task {
     double (*operations)(const struct problem *problem);
 
     const struct shape *sizes;        // awkward and small, smallest first
-    struct shape large_size;          // for the simulator's optimised build, and `technique`
+    struct shape large_size;          // the largest that the simulator runs whole
     const struct shape *gpu_sizes;    // too large for the simulator
     const struct shape *timing_sizes; // rising; the first that outgrows the card's cache is timed
+};
+
+// What the `technique` stage can count. grader/metrics.c says how.
+enum metric {
+    METRIC_THREADS = 1,
+    METRIC_ATOMICS,
+    METRIC_GLOBAL_ATOMICS,
+    METRIC_BARRIER_WAITS,
+    METRIC_LOAD_STEPS, // a warp's loads from global or shared memory, a wide one counted by words
+    METRIC_LOAD_REQUESTS,
+    METRIC_LOADED_WORDS,
+    METRIC_LOAD_SECTORS,
+    METRIC_STORE_SECTORS,
+    METRIC_BANK_CONFLICTS,
+    METRIC_SHARED_PASSES,
+};
+
+struct limit {
+    enum metric metric;
+    double most;        // for each unit of the task
+    const char *advice; // a sentence or two, for a student who is past it
 };
 
 struct function {
@@ -82,6 +104,7 @@ struct function {
     int points;
     bool host_pointers; // takes host memory, and is not timed
     bool baseline;      // slow on purpose: timed, but with no limit
+    struct limit limits[MOST_LIMITS];
 };
 
 struct exercise {

@@ -93,6 +93,7 @@ const struct task int_matmul = {
                 {"b", TYPE_INT, ROLE_INPUT, extent_b},
                 {"c", TYPE_INT, ROLE_OUTPUT, extent_c}},
     .dimensions = {"rows", "inner", "cols"},
+    .unit = "multiply-add",
     .largest_size = 4096,
     .largest_value = largest_value,
     .reference = multiply,

@@ -20,6 +20,14 @@ extern const struct shape vector_sizes[], vector_gpu_sizes[], vector_timing_size
     .large_size = {{(1 << 19) + 77}}, .gpu_sizes = vector_gpu_sizes,                               \
     .timing_sizes = vector_timing_sizes
 
+// A limit that several sums share.
+#define FEW_ATOMICS                                                                                \
+    {                                                                                              \
+        METRIC_ATOMICS, 0.1,                                                                       \
+            "Atomics on one address take turns. Add up a block's values first, and let one "       \
+            "thread make one atomic."                                                              \
+    }
+
 // partial[k] is the sum of the k-th chunk of data, which may be overwritten.
 extern const struct task chunk_sums_in_place;
 

@@ -83,7 +83,8 @@ START_TEST(each_function_is_pointed_to_its_own_todo) {
     struct todo plain = source_first_todo(text, "sum");
     ck_assert_str_eq(plain.words, "TODO 3: Plain.");
     ck_assert_int_eq(source_first_todo(text, "sum_fast").line, 8);
-    ck_assert_int_eq(source_first_todo(text, "other").line, 1);
+    ck_assert_int_eq(source_first_todo(text, "other").line, 0);
+    ck_assert_int_eq(source_first_todo(text, NULL).line, 1);
     ck_assert_int_eq(source_first_todo("int a;\n", "sum").line, 0);
 }
 END_TEST

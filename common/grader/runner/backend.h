@@ -20,6 +20,7 @@ cudaError_t backend_before_call(bool timed);
 
 // Waits for all the work that the call started.
 cudaError_t backend_after_call(bool timed, struct reply *reply);
+void backend_take_costs(struct sim_costs *costs);
 void backend_finish(void);
 
 // In main.c, for the simulator's findings.

@@ -94,6 +94,7 @@ static cudaError_t serve(struct runner *runner, const struct request *request,
     case REQUEST_ARM: return arm(runner, request);
     case REQUEST_CALL: return call(runner, request->timed, reply);
     case REQUEST_READ: return read_buffer(runner, request->buffer, reply);
+    case REQUEST_COSTS: backend_take_costs((struct sim_costs *)runner->window); break;
     case REQUEST_FINISH:
         free_buffers(runner);
         backend_finish();

@@ -82,5 +82,10 @@ cudaError_t backend_after_call(bool timed, struct reply *reply) {
     return status;
 }
 
+// Only the simulator counts.
+void backend_take_costs(struct sim_costs *costs) {
+    *costs = (struct sim_costs){0};
+}
+
 // The timer stays for the next case, and goes with the process.
 void backend_finish(void) {}

@@ -1,5 +1,6 @@
 // The runner on the simulator. Buffers have their exact size, since every access is checked.
 #include <stdio.h>
+#include <unistd.h>
 
 #include "grader/runner/backend.h"
 
@@ -12,9 +13,18 @@ static void send_finding(const struct sim_finding *finding) {
     runner_send(&reply);
 }
 
+// Linked in place of each CUDA function that the simulator lacks. The grader knows which those are.
+void runner_stand_in(void);
+
+void runner_stand_in(void) {
+    send_finding(&(struct sim_finding){SIM_UNSUPPORTED, true, ""});
+    _exit(SIM_EXIT_UNSUPPORTED);
+}
+
 void backend_begin_case(const struct case_layout *layout) {
     sim_set_finding_handler(send_finding);
     sim_set_circumstances(layout->circumstances);
+    if (layout->sampled) sim_start_sampling();
 }
 
 void backend_adopt(void *device, const struct buffer_layout *buffer) {
@@ -43,6 +53,10 @@ cudaError_t backend_after_call(bool timed, struct reply *reply) {
     cudaError_t status = cudaDeviceSynchronize();
     reply->work = sim_take_work();
     return status;
+}
+
+void backend_take_costs(struct sim_costs *costs) {
+    sim_take_costs(costs);
 }
 
 void backend_finish(void) {

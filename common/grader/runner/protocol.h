@@ -15,6 +15,7 @@ enum request_kind {
     REQUEST_ARM,     // restore the inputs that may be overwritten, and poison the outputs
     REQUEST_CALL,
     REQUEST_READ,   // from a buffer into the window, checking its guard bands
+    REQUEST_COSTS,  // of the calls so far, into the window
     REQUEST_FINISH, // free everything, and look for leaks
 };
 
@@ -22,6 +23,7 @@ struct case_layout {
     char function[64];
     char circumstances[128]; // "with n = 257"
     bool host_pointers;
+    bool sampled; // only for counters and a time: see sim_start_sampling
     int buffer_count, dimension_count;
     struct shape shape;
     struct buffer_layout {

@@ -38,6 +38,11 @@ static void note_clashes(struct grading *grading) {
     }
 }
 
+struct compile_request build_solution_request(const struct grading *grading) {
+    return (struct compile_request){grading->solution.name, grading->contract.name,
+                                    COMPILE_OPTIMISED, .keep = true};
+}
+
 static bool compile_all(struct build *build) {
     struct grading *grading = build->grading;
     struct toolchain *toolchain = &grading->toolchain;
@@ -47,7 +52,7 @@ static bool compile_all(struct build *build) {
         {grading->source.name, grading->contract.name, COMPILE_DEBUG, grading->options.solution},
         {grading->source.name, grading->contract.name, COMPILE_OPTIMISED,
          grading->options.solution},
-        {grading->solution.name, grading->contract.name, COMPILE_OPTIMISED, true},
+        build_solution_request(grading),
         {empty_cache.name, NULL, COMPILE_OPTIMISED, true},
     };
     int count = toolchain->device.is_gpu ? OBJECT_COUNT : OBJECT_SOLUTION;
@@ -94,10 +99,10 @@ static bool check_contract(struct build *build) {
 }
 
 static void start_runner_link(struct build *build, struct linking *linking, enum program program) {
-    static const enum object holds[PROGRAM_COUNT] = {OBJECT_DEBUG, OBJECT_OPTIMISED,
-                                                     OBJECT_OPTIMISED, OBJECT_SOLUTION};
+    static const enum object holds[PROGRAM_COUNT] = {
+        OBJECT_DEBUG, OBJECT_OPTIMISED, OBJECT_OPTIMISED, OBJECT_SOLUTION, OBJECT_SOLUTION};
     struct grading *grading = build->grading;
-    bool on_gpu = program >= PROGRAM_GPU;
+    bool on_gpu = program_is_on_gpu(program);
     const char *parts[] = {"main", "buffers", on_gpu ? "on_gpu" : "on_sim"};
     struct command inputs = {0};
     command_add(&inputs, "%s", build->objects[holds[program]].object.name);
@@ -108,16 +113,17 @@ static void start_runner_link(struct build *build, struct linking *linking, enum
     command_add_all(&inputs, (const char *[]){"-Wl,--wrap=main", "-rdynamic", NULL});
 
     // The file's own main may call a function that is missing. That must not stop the others.
-    for (int i = 0; i < grading->result.function_count && program != PROGRAM_SOLUTION; i++)
+    for (int i = 0; i < grading->result.function_count && program < PROGRAM_SOLUTION; i++)
         if (grading->result.functions[i].stages[STAGE_BUILD].status == STATUS_FAIL)
             command_add(&inputs, "-Wl,--defsym=%s=__wrap_main", grading->result.functions[i].name);
     link_start(linking, &grading->toolchain, on_gpu ? LINK_GPU : LINK_SIMULATOR, &inputs);
+    linking->stand_in = "runner_stand_in";
     command_free(&inputs);
 }
 
 static void link_runners(struct build *build) {
     struct grading *grading = build->grading;
-    int count = grading->toolchain.device.is_gpu ? PROGRAM_COUNT : PROGRAM_GPU;
+    int count = grading->toolchain.device.is_gpu ? PROGRAM_SOLUTION + 1 : PROGRAM_GPU;
     struct linking links[PROGRAM_COUNT];
     for (int program = 0; program < count; program++)
         start_runner_link(build, &links[program], program);
@@ -127,15 +133,31 @@ static void link_runners(struct build *build) {
         struct text messages = {0};
         enum link_outcome outcome = link_finish(&links[program], &messages);
         if (outcome == LINK_DONE) grading->programs[program] = links[program].program;
-        if (outcome == LINK_UNSUPPORTED && grading->unsupported.length == 0)
-            text_add(&grading->unsupported, "%s", text_string(&messages));
-        if (outcome == LINK_FAILED && !failed) {
+        if (program == PROGRAM_DEBUG) grading->lack = links[program].lack;
+        if (outcome != LINK_DONE && !failed) {
             failed = true;
             text_add_quoted(&grading->result.compiler_messages, text_string(&messages), "");
             set_all(grading, STATUS_FAIL, "does not link");
         }
         text_free(&messages);
     }
+}
+
+bool build_simulated_solution(struct grading *grading, struct verdict *verdict) {
+    struct path *program = &grading->programs[PROGRAM_SIMULATED_SOLUTION];
+    if (program->name[0]) return true;
+    struct build build = {.grading = grading};
+    struct compilation *solution = &build.objects[OBJECT_SOLUTION];
+    struct compile_request request = build_solution_request(grading);
+    compile_start(solution, &grading->toolchain, &request);
+    if (compile_finish(solution)) {
+        struct linking linking;
+        start_runner_link(&build, &linking, PROGRAM_SIMULATED_SOLUTION);
+        if (link_finish(&linking, &verdict->explanation) == LINK_DONE) *program = linking.program;
+    }
+    text_add(&verdict->explanation, "%s", text_string(&solution->messages));
+    compile_free(solution);
+    return program->name[0];
 }
 
 // build/ex04: the file with its own main. One left from an older version must not linger.
@@ -150,6 +172,7 @@ static void start_own_program(struct build *build, struct linking *linking) {
     struct command inputs = {0};
     command_add(&inputs, "%s",
                 build->objects[on_gpu ? OBJECT_OPTIMISED : OBJECT_DEBUG].object.name);
+    if (!on_gpu) link_add_twin(&inputs, toolchain, build->objects[OBJECT_OPTIMISED].object.name);
     link_start(linking, toolchain, on_gpu ? LINK_GPU : LINK_SIMULATOR, &inputs);
     command_free(&inputs);
 }

@@ -27,9 +27,6 @@ static int run_sizes(struct sweep *sweep, enum program program, const struct sha
                      int calls) {
     struct trial trial;
     bool right = trial_start(&trial, sweep->grading, sweep->function, program, sweep->output);
-    // The optimiser may load early what it will not use, which would look like a fault.
-    if (program == PROGRAM_OPTIMISED)
-        trial.child.ignored_findings = 1u << SIM_RACE | 1u << SIM_UNINITIALIZED;
 
     int count = 0;
     struct shape first_faulty = shapes[0];
@@ -40,6 +37,9 @@ static int run_sizes(struct sweep *sweep, enum program program, const struct sha
     if (right) child_finish(&trial.child);
     if (program == PROGRAM_OPTIMISED) sweep->grading->work[sweep->function] = trial.last.work;
     sweep->unsupported |= !trial.child.on_gpu && trial.child.state == CHILD_UNCHECKABLE;
+    const struct feature *lacking = sweep->grading->lack.feature;
+    if (trial.child.called_stand_in && lacking && lacking->library)
+        technique_refuse_library(sweep->grading, sweep->function, lacking->name);
     collect_findings(sweep, &trial.child, first_faulty);
     trial_stop(&trial);
     return right ? count : -1;
@@ -51,17 +51,23 @@ static bool is_clean(const struct sweep *sweep) {
 
 static void run_on_simulator(struct sweep *sweep, const struct shape *sizes,
                              const struct shape *large) {
-    struct grading *grading = sweep->grading;
-    if (grading->unsupported.length) {
-        sweep->unsupported = true;
-        verdict_set(sweep->output, STATUS_UNCHECKED, "could not be run");
-        if (sweep->function == 0)
-            text_add(&sweep->output->explanation, "%s", text_string(&grading->unsupported));
-        return;
-    }
     sweep->sizes_passed = run_sizes(sweep, PROGRAM_DEBUG, sizes, 2);
-    if (large && is_clean(sweep) && !sweep->unsupported)
-        sweep->sizes_passed += run_sizes(sweep, PROGRAM_OPTIMISED, large, 1);
+    if (!large || !is_clean(sweep) || sweep->unsupported) return;
+
+    // The optimised build is the faster, but it may load early what it will not use, which looks
+    // like a fault. So only the debug build's findings count.
+    struct verdict output = {0}, safety = {0};
+    struct sweep quick = {sweep->grading, sweep->function, sweep->output, &safety, .findings = 0};
+    sweep->sizes_passed += run_sizes(&quick, PROGRAM_OPTIMISED, large, 1);
+    sweep->unsupported = quick.unsupported;
+    if (quick.findings) {
+        struct sweep careful = {sweep->grading, sweep->function, &output, sweep->safety,
+                                .findings = 0};
+        run_sizes(&careful, PROGRAM_DEBUG, large, 1);
+        sweep->findings = careful.findings;
+    }
+    verdict_free(&output);
+    verdict_free(&safety);
 }
 
 static void run_on_gpu(struct sweep *sweep, const struct shape *const *lists) {

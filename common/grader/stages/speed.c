@@ -1,123 +1,41 @@
-// The `speed` stage on a GPU. The student's program and the solution take turns on the same inputs,
-// a few of which change before every run, and every run's output is checked.
-#include "grader/compare.h"
+// The `speed` stage: measured where there is a GPU, and estimated where there is none.
+#include "grader/stages/speed.h"
+
 #include "grader/stages/timing.h"
 #include "grader/stages/trial.h"
 
-enum { MOST_ATTEMPTS = 3, CHANGES_PER_INPUT = 3 };
-
-// At a size below the timed one, a call this slow ends the stage, so that nobody waits for it.
-static const double HOPELESS_MILLISECONDS = 30, HOPELESS_RATIO = 20;
-
-struct race {
-    struct trial student, solution;
-    struct verdict solution_verdict;
-    struct problem problem;
-    struct timing timing;
-};
-
-static bool load(struct race *race, struct shape shape) {
-    problem_free(&race->problem);
-    problem_create(&race->problem, race->student.function, shape,
-                   race->student.grading->options.seed);
-    return trial_load(&race->student, &race->problem) &&
-           trial_load(&race->solution, &race->problem);
+static void explain_slowness(const struct grading *grading, const struct function *function,
+                             const struct timing *timing, struct text *text) {
+    text_add(text, "%s is right, but too slow. With ", function->name);
+    shape_describe(text, function->task, timing->shape);
+    text_add(text, " it takes %s%.3f ms,\nand the solution %.3f ms. That is %.2f times as long. ",
+             timing->estimated ? "an estimated " : "", timing->milliseconds,
+             timing->solution_milliseconds, timing->milliseconds / timing->solution_milliseconds);
+    text_add(text, "The limit is %.2f", TIMING_LIMIT);
+    if (timing->estimated) text_add(text, ", or %.2f for an estimate", timing_limit(timing));
+    text_add(text, ".\nTo see where the time goes: make profile EX=%.2s\n",
+             grading->exercise->name);
 }
 
-static bool run_round(struct race *race, bool student_first) {
-    struct problem *problem = &race->problem;
-    const struct task *task = problem->function->task;
-    for (int buffer = 0; buffer < task_buffer_count(task); buffer++) {
-        for (int i = 0; i < CHANGES_PER_INPUT && buffer_is_input(&task->buffers[buffer]); i++) {
-            size_t index = problem_change_one(problem, buffer);
-            child_send_element(&race->student.child, problem, buffer, index);
-            child_send_element(&race->solution.child, problem, buffer, index);
-        }
-    }
-    compare_prepare(problem);
-    return trial_call(student_first ? &race->student : &race->solution, problem, true) &&
-           trial_call(student_first ? &race->solution : &race->student, problem, true);
-}
-
-// Sets `hopeless` if three calls in a row are; the first may have paid for loading the kernel.
-static bool try_smaller_size(struct race *race, struct shape shape, bool *hopeless) {
-    if (!load(race, shape)) return false;
-    *hopeless = true;
-    for (int round = 0; round < 3 && *hopeless; round++) {
-        if (!run_round(race, true)) return false;
-        race->timing =
-            (struct timing){race->student.last.milliseconds, race->solution.last.milliseconds};
-        *hopeless = race->timing.milliseconds > HOPELESS_MILLISECONDS &&
-                    race->timing.milliseconds > HOPELESS_RATIO * race->timing.solution_milliseconds;
-    }
-    return true;
-}
-
-static double ratio_of(struct timing timing) {
-    return timing.milliseconds / timing.solution_milliseconds;
-}
-
-// A result past the limit is measured again unless it is beyond doubt, and the best attempt counts.
-static bool measure(struct race *race, struct shape shape) {
-    if (!load(race, shape) || !run_round(race, true)) return false; // the warm-up
-    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        struct timing_sample sample;
-        for (int round = 0; round < TIMING_ROUNDS; round++) {
-            if (!run_round(race, round % 2)) return false;
-            sample.student[round] = race->student.last;
-            sample.solution[round] = race->solution.last;
-        }
-        struct timing timing = timing_summarise(&sample);
-        if (attempt == 0 || ratio_of(timing) < ratio_of(race->timing)) race->timing = timing;
-        if (race->problem.function->baseline || ratio_of(timing) <= TIMING_LIMIT ||
-            (attempt > 0 && timing_is_clearly_slow(&sample)))
-            break;
-    }
-    return true;
-}
-
-static bool run_race(struct race *race) {
-    const struct grading *grading = race->student.grading;
-    const struct function *function = race->student.function;
-    const struct device *device = &grading->toolchain.device;
-    const struct shape *sizes = function->task->timing_sizes;
-    struct shape timed = grading->options.size;
-    if (!timed.size[0])
-        timed = sizes[timing_choose_size(function, device->cache_bytes, device->free_bytes)];
-
-    // A size near the timed one costs nearly as much, and would warn of nothing new.
-    for (; sizes->size[0] && 8 * shape_volume(*sizes) <= shape_volume(timed); sizes++) {
-        bool hopeless = false;
-        if (!try_smaller_size(race, *sizes, &hopeless)) return false;
-        if (hopeless) return true;
-    }
-    return measure(race, timed);
-}
-
-static void judge(const struct race *race, struct verdict *verdict) {
-    const struct problem *problem = &race->problem;
-    const struct function *function = problem->function;
+static void judge(const struct grading *grading, const struct function *function,
+                  const struct timing *timing, struct verdict *verdict) {
     const struct task *task = function->task;
-    double ratio = ratio_of(race->timing), milliseconds = race->timing.milliseconds;
+    struct problem problem = {.function = function, .shape = timing->shape};
+    double ratio = timing->milliseconds / timing->solution_milliseconds;
     double amount =
-        task->operations ? task->operations(problem) : (double)problem_moved_bytes(problem);
-    bool fast = function->baseline || ratio <= TIMING_LIMIT;
+        task->operations ? task->operations(&problem) : (double)problem_moved_bytes(&problem);
+    bool fast = function->baseline || ratio <= timing_limit(timing);
     verdict_set(verdict, fast ? STATUS_PASS : STATUS_FAIL,
-                "%.3f ms, %.0f %s, %.2f times the solution's time%s", milliseconds,
-                amount / milliseconds / 1e6, task->operations ? "GOP/s" : "GB/s", ratio,
+                "%s%.3f ms, %.0f %s, %.2f times the solution's time%s",
+                timing->estimated ? "estimated for an H200: " : "", timing->milliseconds,
+                amount / timing->milliseconds / 1e6, task->operations ? "GOP/s" : "GB/s", ratio,
                 function->baseline ? " (no limit)" : "");
-    if (fast) return;
-    text_add(&verdict->explanation, "%s is right, but too slow. With ", function->name);
-    shape_describe(&verdict->explanation, task, problem->shape);
-    text_add(&verdict->explanation,
-             " it takes %.3f ms\nand the solution %.3f ms. That is %.2f times as long, and the "
-             "limit is %.2f.\n",
-             milliseconds, race->timing.solution_milliseconds, ratio, TIMING_LIMIT);
+    if (!fast) explain_slowness(grading, function, timing, &verdict->explanation);
 }
 
 // With STAGE=speed no stage has run the code yet, and an endless kernel must not reach the card.
 static bool ends_on_simulator(struct grading *grading, int function, struct verdict *verdict) {
-    if (grading->options.stage != STAGE_SPEED || grading->unsupported.length) return true;
+    if (grading->options.stage != STAGE_SPEED) return true;
     struct trial trial;
     bool right = trial_start(&trial, grading, function, PROGRAM_DEBUG, verdict);
     for (const struct shape *shape = trial.function->task->sizes; right && shape->size[0]; shape++)
@@ -125,39 +43,33 @@ static bool ends_on_simulator(struct grading *grading, int function, struct verd
     trial_stop(&trial);
     if (verdict->status != STATUS_UNCHECKED) return right;
     text_free(&verdict->explanation);
+    verdict->status = STATUS_SKIP;
     return true;
 }
 
 void stage_speed(struct grading *grading, int function) {
+    const struct function *graded = &grading->exercise->functions[function];
     struct function_result *result = &grading->result.functions[function];
-    struct verdict *verdict = &result->stages[STAGE_SPEED];
-    const struct device *device = &grading->toolchain.device;
-    if (grading->exercise->functions[function].host_pointers) {
+    struct verdict *verdict = &result->stages[STAGE_SPEED], of_solution = {0};
+    if (graded->host_pointers) {
         verdict_set(verdict, STATUS_SKIP, "not timed");
         verdict->exempt = true;
         return;
     }
-    if (!device->is_gpu || device->exclusive) {
-        verdict_set(verdict, STATUS_SKIP, "needs a GPU%s",
-                    device->is_gpu ? " that two programs may share" : "");
-        return;
-    }
     if (!ends_on_simulator(grading, function, verdict)) return;
 
-    struct race race = {0};
-    if (trial_start(&race.student, grading, function, PROGRAM_GPU, verdict) &&
-        trial_start(&race.solution, grading, function, PROGRAM_SOLUTION, &race.solution_verdict) &&
-        run_race(&race)) {
-        result->timing = race.timing;
-        judge(&race, verdict);
-    } else if (race.solution_verdict.status != STATUS_SKIP) {
+    // Measuring takes two programs on the card at once.
+    const struct device *device = &grading->toolchain.device;
+    bool can_measure = device->is_gpu && !device->exclusive;
+    struct timing timing;
+    if ((can_measure ? speed_measure : speed_estimate)(grading, function, &timing, verdict,
+                                                       &of_solution)) {
+        result->timing = timing;
+        judge(grading, graded, &timing, verdict);
+    } else if (verdict->status == STATUS_SKIP) {
         verdict_set(verdict, STATUS_UNCHECKED, "the solution could not be timed");
         text_add(&verdict->explanation, "The worked solution, not your code, had trouble:\n%s",
-                 text_string(&race.solution_verdict.explanation));
+                 text_string(&of_solution.explanation));
     }
-    trial_stop(&race.student);
-    trial_stop(&race.solution);
-    problem_free(&race.problem);
-    text_free(&race.solution_verdict.summary);
-    text_free(&race.solution_verdict.explanation);
+    verdict_free(&of_solution);
 }

@@ -6,6 +6,10 @@
 // Milliseconds by which two programs' messages may honestly differ in cost.
 static const double MESSAGE_JITTER = 0.25;
 
+double timing_limit(const struct timing *timing) {
+    return TIMING_LIMIT * (timing->estimated ? 1 + TIMING_MODEL_ERROR : 1);
+}
+
 static int compare_doubles(const void *left, const void *right) {
     double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
@@ -28,7 +32,8 @@ static double least_wall_time(const struct call *calls) {
 }
 
 struct timing timing_summarise(const struct timing_sample *sample) {
-    struct timing timing = {median(sample->student), median(sample->solution)};
+    struct timing timing = {.milliseconds = median(sample->student),
+                            .solution_milliseconds = median(sample->solution)};
     double message_cost = fmax(0, least_wall_time(sample->solution) - timing.solution_milliseconds);
     double by_our_clock = least_wall_time(sample->student) - message_cost;
     if (timing.milliseconds <= 0 || by_our_clock > 1.1 * timing.milliseconds + MESSAGE_JITTER)

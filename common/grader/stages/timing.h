@@ -10,6 +10,12 @@ enum { TIMING_ROUNDS = 7 };
 // A function passes within this many times the solution's time.
 #define TIMING_LIMIT 1.25
 
+// The time model's ratios are this close to measured ones, nine times in ten.
+#define TIMING_MODEL_ERROR 0.25
+
+// The ratio past which a function fails. An estimate gets the benefit of the model's error.
+double timing_limit(const struct timing *timing);
+
 struct timing_sample {
     struct call student[TIMING_ROUNDS], solution[TIMING_ROUNDS];
 };

@@ -32,6 +32,8 @@ static bool record_failure(struct trial *trial, struct shape shape, const char *
         text_add(text, "%s %s with %s%s:\n", trial->function->name,
                  *difference ? "is wrong" : "stopped", text_string(&sizes), place);
     }
+    if (child->called_stand_in && trial->grading->lack.feature)
+        lack_describe(&trial->grading->lack, text);
     text_add_quoted(text, *difference ? difference : text_string(&child->trouble), "  ");
     if (*difference && trial->calls > 1)
         text_add(text, "  An earlier call on the same buffers, with other contents, was right. Is "
@@ -48,7 +50,7 @@ bool trial_start(struct trial *trial, struct grading *grading, int function, enu
                             .function = &grading->exercise->functions[function],
                             .program = program,
                             .verdict = verdict};
-    bool on_gpu = program == PROGRAM_GPU || program == PROGRAM_SOLUTION;
+    bool on_gpu = program_is_on_gpu(program);
     if (on_gpu)
         grading->result.gpu = grading->toolchain.device.name;
     else
@@ -109,6 +111,21 @@ bool trial_case(struct trial *trial, struct shape shape, int calls) {
     }
     problem_free(&problem);
     return right;
+}
+
+bool trial_sample(struct trial *trial, const struct problem *problem, struct sim_costs *costs) {
+    if (child_sample(&trial->child, problem, costs)) return true;
+    struct text *text = &trial->verdict->explanation;
+    bool at_fault = trial->child.state == CHILD_AT_FAULT;
+    verdict_set(trial->verdict, at_fault ? STATUS_FAIL : STATUS_UNCHECKED,
+                "could not be run at the timed size");
+    text_add(text, "%s stopped with ", trial->function->name);
+    shape_describe(text, trial->function->task, problem->shape);
+    text_add(text, ", on the simulator:\n");
+    text_add_quoted(text, text_string(&trial->child.trouble), "  ");
+    child_add_printed(&trial->child, text);
+    text_add(text, "%s", text_string(&trial->child.findings));
+    return false;
 }
 
 void trial_stop(struct trial *trial) {

@@ -24,6 +24,9 @@ bool trial_call(struct trial *trial, struct problem *problem, bool timed);
 // A whole case: `calls` calls on the same buffers, each with new contents.
 bool trial_case(struct trial *trial, struct shape shape, int calls);
 
+// One call of which only a sample of blocks runs. The problem needs no data.
+bool trial_sample(struct trial *trial, const struct problem *problem, struct sim_costs *costs);
+
 void trial_stop(struct trial *trial);
 
 // The line to paste that repeats one case.

@@ -77,10 +77,10 @@ static uint64_t hash_file(uint64_t hash, const char *path) {
 }
 
 // The name depends on everything that the object does, so a kept object is never stale.
-static struct path kept_name(const struct toolchain *toolchain,
-                             const struct compile_request *request, const struct text *copy) {
+struct path compile_kept_name(const struct toolchain *toolchain,
+                              const struct compile_request *request) {
     const struct tools *tools = &toolchain->tools;
-    uint64_t hash = source_hash(0, text_string(copy));
+    uint64_t hash = hash_file(source_hash(0, request->path), request->path);
     if (request->contract) hash = hash_file(hash, request->contract);
     glob_t headers = file_glob(tools->root.name, "common/*.h");
     for (size_t i = 0; i < headers.gl_pathc; i++)
@@ -118,7 +118,7 @@ void compile_start(struct compilation *compilation, struct toolchain *toolchain,
     struct text source = {0};
     compilation->failed = !source_read(request->path, &source, &compilation->messages);
     struct text copy = with_real_name(request->path, &source);
-    if (request->keep) compilation->kept_object = kept_name(toolchain, request, &copy);
+    if (request->keep) compilation->kept_object = compile_kept_name(toolchain, request);
 
     if (request->keep && file_exists(compilation->kept_object.name))
         compilation->object = compilation->kept_object;

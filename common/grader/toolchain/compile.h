@@ -26,6 +26,10 @@ struct compilation {
     bool machine_fault; // the failure is not the file's
 };
 
+// Where the object is, or would be, kept.
+struct path compile_kept_name(const struct toolchain *toolchain,
+                              const struct compile_request *request);
+
 // Several compilations may run at once.
 void compile_start(struct compilation *compilation, struct toolchain *toolchain,
                    const struct compile_request *request);

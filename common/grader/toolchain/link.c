@@ -1,10 +1,24 @@
 #include "grader/toolchain/link.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#include "grader/toolchain/advice.h"
-
 enum { LINK_SECONDS = 120 };
+
+// Without binutils' objcopy the program still runs, but its timers see the slow debug build.
+void link_add_twin(struct command *inputs, struct toolchain *toolchain, const char *optimised) {
+    struct path twin = workspace_new_file(&toolchain->workspace, ".o");
+    struct command command = {0};
+    struct process objcopy;
+    command_add_all(&command,
+                    (const char *[]){"objcopy", "--strip-all", "--only-section=.nv_fatbin",
+                                     "--only-section=.note.GNU-stack",
+                                     "--rename-section=.nv_fatbin=sim_twins", optimised, twin.name,
+                                     NULL});
+    if (process_run(&objcopy, &command, LINK_SECONDS)) command_add(inputs, "%s", twin.name);
+    process_free(&objcopy);
+    command_free(&command);
+}
 
 static void start_linker(struct linking *linking) {
     process_start(&linking->linker, &linking->command,
@@ -70,6 +84,28 @@ static bool add_libraries(struct linking *linking, const struct command *missing
     return true;
 }
 
+// A call that is never made then does no harm. True if any stand-in was added.
+static bool add_stand_ins(struct linking *linking, const struct command *missing) {
+    if (linking->lack.feature) return false;
+    for (int i = 0; i < missing->count; i++) {
+        const struct feature *feature = advice_feature_of(missing->words[i]);
+        if (!feature) continue;
+        if (!linking->lack.feature) {
+            linking->lack.feature = feature;
+            snprintf(linking->lack.symbol, sizeof linking->lack.symbol, "%s", missing->words[i]);
+        }
+        if (linking->stand_in && is_plain_word(missing->words[i]))
+            command_add(&linking->command, "-Wl,--defsym=%s=%s", missing->words[i],
+                        linking->stand_in);
+    }
+    return linking->lack.feature && linking->stand_in;
+}
+
+void lack_describe(const struct lack *lack, struct text *text) {
+    text_add(text, "error: unsupported: the simulator does not have %s (%s)\n", lack->feature->name,
+             lack->symbol);
+}
+
 static enum link_outcome explain(const struct linking *linking, const struct command *missing,
                                  struct text *messages) {
     bool own_fault = false;
@@ -87,8 +123,7 @@ static enum link_outcome explain(const struct linking *linking, const struct com
         text_add(messages, "%s", text_string(&linking->linker.output));
         return LINK_FAILED;
     }
-    text_add(messages, "unsupported: the simulator does not have %s (%s)\n",
-             advice_feature_of(missing->words[0])->name, missing->words[0]);
+    lack_describe(&linking->lack, messages);
     return LINK_UNSUPPORTED;
 }
 
@@ -96,7 +131,7 @@ enum link_outcome link_finish(struct linking *linking, struct text *messages) {
     enum link_outcome outcome = LINK_DONE;
     while (outcome == LINK_DONE && !process_finish(&linking->linker, LINK_SECONDS)) {
         struct command missing = missing_symbols(text_string(&linking->linker.output));
-        if (linking->runtime == LINK_GPU && add_libraries(linking, &missing)) {
+        if ((linking->runtime == LINK_GPU ? add_libraries : add_stand_ins)(linking, &missing)) {
             process_free(&linking->linker);
             start_linker(linking);
         } else {

@@ -105,7 +105,6 @@ static bool mentions(const char *line, const char *function) {
 }
 
 struct todo source_first_todo(const char *source, const char *function) {
-    struct todo first = {0};
     bool inside_function = false;
     for (int number = 1; *source; number++) {
         char line[256];
@@ -114,16 +113,15 @@ struct todo source_first_todo(const char *source, const char *function) {
         source += length + (source[length] != '\0');
 
         // A definition starts and ends in the first column.
-        if (is_name_character(line[0]) && strchr(line, '('))
+        if (function && is_name_character(line[0]) && strchr(line, '('))
             inside_function = mentions(line, function);
         if (line[0] == '}') inside_function = false;
 
         const char *comment = strstr(line, "// TODO");
-        if (!comment) continue;
+        if (!comment || (function && !inside_function && !mentions(comment, function))) continue;
         struct todo found = {.line = number};
         snprintf(found.words, sizeof found.words, "%s", comment + strlen("// "));
-        if (inside_function || mentions(comment, function)) return found;
-        if (!first.line) first = found;
+        return found;
     }
-    return first;
+    return (struct todo){0};
 }

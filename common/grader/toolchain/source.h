@@ -21,7 +21,7 @@ struct todo {
     char words[256];
 };
 
-// The first TODO comment that belongs to `function`, or else the first in the file.
+// The first TODO comment that belongs to `function` or to its kernel; with NULL, the first of all.
 struct todo source_first_todo(const char *source, const char *function);
 
 #endif

@@ -42,7 +42,7 @@ void workspace_close(struct workspace *workspace) {
 }
 
 struct path workspace_new_file(struct workspace *workspace, const char *ending) {
-    return path_of("%s/file%d%s", workspace->folder.name, ++workspace->files_made, ending);
+    return path_of("%s/file%03d%s", workspace->folder.name, ++workspace->files_made, ending);
 }
 
 struct path workspace_plain_name(struct workspace *workspace, const char *folder) {

@@ -24,7 +24,7 @@ static const struct task task = {
 static const struct exercise exercise = {
     .name = "03_atomic_dot",
     .file = "atomic_dot.cu",
-    .functions = {{"atomic_dot", &task, .points = 10}},
+    .functions = {{"atomic_dot", &task, .points = 10, .limits = {FEW_ATOMICS}}},
 };
 
 int main(int argc, char **argv) {

@@ -29,7 +29,17 @@ static const struct task task = {
 static const struct exercise exercise = {
     .name = "04_ddot_epcc",
     .file = "ddot.cu",
-    .functions = {{"ddot", &task, .points = 10}},
+    .functions = {{"ddot", &task, .points = 10,
+                   .limits =
+                       {
+                           FEW_ATOMICS,
+                           {METRIC_THREADS, 0.6,
+                            "With a thread for each element, a grid-stride loop turns only once. "
+                            "Size the grid for the card."},
+                           {METRIC_LOAD_SECTORS, 1.2,
+                            "At each turn of the loop, neighbouring threads should load "
+                            "neighbouring elements: step by the size of the grid."},
+                       }}},
 };
 
 int main(int argc, char **argv) {

@@ -1,16 +1,30 @@
 #include "exercises/vectors.h"
 
+static const char UNROLL[] = "Each thread should add up one value from every block of data by "
+                             "itself, and the tree should be climbed once, at the end.";
+static const char LAST_WARP[] = "Once 64 sums are left, one warp can finish without __syncthreads, "
+                                "by shuffles or with __syncwarp.";
+
+// A block of 256 threads that climbs one tree waits 0.28 times for each of 256 elements.
+#define UNROLLED(times)                                                                            \
+    .chunk = (times)*256, .limits = {FEW_ATOMICS,                                                  \
+                                     {METRIC_THREADS, 1.5 / (times), UNROLL},                      \
+                                     {METRIC_BARRIER_WAITS, 0.44 / (times), UNROLL}}
+
 static const struct exercise exercise = {
     .name = "06_unrolling",
     .file = "unrolling.cu",
     .functions =
         {
-            {"reduce_unrolling2", &chunk_sums_in_place, .chunk = 2 * 256, .points = 2},
-            {"reduce_unrolling4", &chunk_sums_in_place, .chunk = 4 * 256, .points = 2},
+            {"reduce_unrolling2", &chunk_sums_in_place, .points = 2, UNROLLED(2)},
+            {"reduce_unrolling4", &chunk_sums_in_place, .points = 2, UNROLLED(4)},
             // Given in the skeleton, so it earns nothing.
-            {"reduce_unrolling8", &chunk_sums_in_place, .chunk = 8 * 256, .points = 0},
-            {"reduce_unrolling16", &chunk_sums_in_place, .chunk = 16 * 256, .points = 2},
-            {"reduce_unroll_warps8", &chunk_sums_in_place, .chunk = 8 * 256, .points = 4},
+            {"reduce_unrolling8", &chunk_sums_in_place, .points = 0, UNROLLED(8)},
+            {"reduce_unrolling16", &chunk_sums_in_place, .points = 2, UNROLLED(16)},
+            {"reduce_unroll_warps8", &chunk_sums_in_place, .points = 4, .chunk = 8 * 256,
+             .limits = {FEW_ATOMICS,
+                        {METRIC_THREADS, 1.5 / 8, UNROLL},
+                        {METRIC_BARRIER_WAITS, 0.026, LAST_WARP}}},
         },
 };
 

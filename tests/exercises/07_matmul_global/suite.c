@@ -3,7 +3,10 @@
 static const struct exercise exercise = {
     .name = "07_matmul_global",
     .file = "matmul_global.cu",
-    .functions = {{"matmul_global", &int_matmul, .points = 10}},
+    .functions = {{"matmul_global", &int_matmul, .points = 10,
+                   .limits = {{METRIC_LOAD_SECTORS, 0.24,
+                               "The lanes of a warp differ in threadIdx.x, so x should pick the "
+                               "column: neighbours in a row are neighbours in memory."}}}},
 };
 
 int main(int argc, char **argv) {

@@ -48,10 +48,18 @@ static const struct task task = {
     .timing_sizes = timing_sizes,
 };
 
+static const char ALONG_ROWS[] = "A warp should both read and write global memory along a row. "
+                                 "Turn the data round inside a tile of shared memory.";
+
 static const struct exercise exercise = {
     .name = "09_transpose",
     .file = "transpose.cu",
-    .functions = {{"transpose", &task, .points = 10}},
+    .functions = {{"transpose", &task, .points = 10,
+                   .limits = {{METRIC_LOAD_SECTORS, 0.19, ALONG_ROWS},
+                              {METRIC_STORE_SECTORS, 0.19, ALONG_ROWS},
+                              {METRIC_BANK_CONFLICTS, 0.13,
+                               "A column of the tile lies all in one bank. One more element in "
+                               "each row moves every row on by a bank."}}}},
 };
 
 int main(int argc, char **argv) {
