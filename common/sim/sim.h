@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "sim/profile/counters.h"
+#include "sim/profile/limits.h"
 
 // How a program linked with the simulator ends, in place of a status of 0.
 enum { SIM_EXIT_FINDINGS = 1, SIM_EXIT_UNSUPPORTED = 3 };
@@ -72,7 +73,8 @@ enum { SIM_MODEL_CACHE_BYTES = 60 << 20 };
 
 // What the card's work has cost since the last call, while sampling.
 struct sim_costs {
-    double milliseconds; // estimated
+    double milliseconds;                // estimated
+    double limited_by[SIM_LIMIT_COUNT]; // milliseconds of the launches that each limit rules
     struct sim_counts counts;
     size_t line_count;
     struct sim_line_costs {

@@ -21,6 +21,7 @@ START_TEST(the_solution_passes_and_its_main_agrees) {
     assert_contains(graded.output, "PASS output");
     assert_contains(graded.output, "PASS safety");
     assert_contains(graded.output, "PASS technique");
+    assert_contains(graded.output, "PASS speed");
     assert_lacks(graded.errors, "warning");
 
     struct outcome ran = run_own_main("sol", exercise.name);
@@ -49,6 +50,19 @@ START_TEST(the_exercise_has_all_its_pages) {
 }
 END_TEST
 
+START_TEST(the_lesson_shows_the_suites_own_limits) {
+    struct path exercise = exercise_of(_i), suite = path_of("build/suites/%s", exercise.name);
+    const char *lesson = file_contents(path_of("exercises/%s/README.md", exercise.name).name);
+    struct outcome limits = run_command(WORDS(suite.name, "--limits"));
+    assert_status(limits, 0);
+    struct path table = path_of("\n\n%s\n", limits.output);
+    if (*limits.output)
+        assert_contains(lesson, table.name);
+    else
+        assert_lacks(lesson, "| at most |");
+}
+END_TEST
+
 int main(void) {
     skeletons = file_glob("tests/exercises", "*/skeleton.cu");
     int count = (int)skeletons.gl_pathc;
@@ -57,5 +71,6 @@ int main(void) {
     tcase_add_loop_test(tests, the_solution_passes_and_its_main_agrees, 0, count);
     tcase_add_loop_test(tests, the_skeleton_builds_and_fails_at_its_first_todo, 0, count);
     tcase_add_loop_test(tests, the_exercise_has_all_its_pages, 0, count);
+    tcase_add_loop_test(tests, the_lesson_shows_the_suites_own_limits, 0, count);
     return run_suite(suite);
 }

@@ -4,6 +4,34 @@
 #include "grader/stages/timing.h"
 #include "grader/stages/trial.h"
 
+static const char *const remedies[SIM_LIMIT_COUNT] = {
+    [SIM_LIMIT_LAUNCH] = "launching kernels: do the work in fewer launches",
+    [SIM_LIMIT_LATENCY] = "latency: threads wait for memory or for each other, and too few others "
+                          "are at work meanwhile. Fill the card with blocks, and let each thread "
+                          "have several loads on their way at once",
+    [SIM_LIMIT_BLOCK_STARTS] =
+        "starting blocks: give each block more threads, or each thread more elements",
+    [SIM_LIMIT_INSTRUCTIONS] =
+        "instructions: look for a division or % in a loop, and for warps with few lanes at work",
+    [SIM_LIMIT_L1] = "L1 and shared memory: use each value that a thread loads more often, and "
+                     "keep a warp's accesses side by side",
+    [SIM_LIMIT_L2] =
+        "L2 traffic: let a warp load and store whole sectors, and a block reuse what it has loaded",
+    [SIM_LIMIT_DRAM] = "memory bandwidth: it moves more bytes than the job needs",
+    [SIM_LIMIT_ATOMICS] = "atomics on one address: add more values together before each one",
+};
+
+static void add_remedy(const struct sim_costs *costs, struct text *text) {
+    int worst = 0;
+    double in_kernels = 0;
+    for (int limit = 0; limit < SIM_LIMIT_COUNT; limit++) {
+        in_kernels += costs->limited_by[limit];
+        if (costs->limited_by[limit] > costs->limited_by[worst]) worst = limit;
+    }
+    text_add(text, "By the simulator's estimate, most of the time goes to %s.\n",
+             2 * in_kernels < costs->milliseconds ? "copying or setting memory" : remedies[worst]);
+}
+
 static void explain_slowness(const struct grading *grading, const struct function *function,
                              const struct timing *timing, struct text *text) {
     text_add(text, "%s is right, but too slow. With ", function->name);
@@ -13,8 +41,10 @@ static void explain_slowness(const struct grading *grading, const struct functio
              timing->solution_milliseconds, timing->milliseconds / timing->solution_milliseconds);
     text_add(text, "The limit is %.2f", TIMING_LIMIT);
     if (timing->estimated) text_add(text, ", or %.2f for an estimate", timing_limit(timing));
-    text_add(text, ".\nTo see where the time goes: make profile EX=%.2s\n",
-             grading->exercise->name);
+    text_add(text, ".\n");
+    const struct sim_costs *costs = grading->costs[function - grading->exercise->functions];
+    if (costs) add_remedy(costs, text);
+    text_add(text, "To see more: make profile EX=%.2s\n", grading->exercise->name);
 }
 
 static void judge(const struct grading *grading, const struct function *function,

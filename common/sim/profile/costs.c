@@ -25,6 +25,7 @@ static struct sim_line_costs *find_line(struct sim_costs *costs, struct sim_plac
 }
 
 void sim_costs_add(struct sim_costs *costs, const struct sim_launch_profile *profile) {
+    costs->limited_by[profile->estimate.limit] += profile->estimate.milliseconds;
     sim_counts_add(&costs->counts, &profile->counts, 1);
     for (size_t i = 0; i < profile->line_count; i++) {
         struct sim_line_costs *line = find_line(costs, profile->lines[i].place);

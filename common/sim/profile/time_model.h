@@ -6,19 +6,8 @@
 
 #include <stdint.h>
 
+#include "sim/profile/limits.h"
 #include "sim/profile/machine_code.h"
-
-enum sim_limit {
-    SIM_LIMIT_LAUNCH,
-    SIM_LIMIT_LATENCY,
-    SIM_LIMIT_BLOCK_STARTS,
-    SIM_LIMIT_INSTRUCTIONS,
-    SIM_LIMIT_L1,
-    SIM_LIMIT_L2,
-    SIM_LIMIT_DRAM,
-    SIM_LIMIT_ATOMICS,
-    SIM_LIMIT_COUNT
-};
 
 // For a sentence: "limited by ...".
 extern const char *const sim_limit_names[SIM_LIMIT_COUNT];

@@ -1,0 +1,21 @@
+// stage: technique
+// says: too many sectors loaded
+// function: reduce_interleaved
+// This is the second rung again: the warps are full, but their lanes touch values far apart.
+#include "cuda_check.h"
+
+__global__ void reduce_interleaved_kernel(int *data, int *partial, int n) {
+    int t = threadIdx.x, count = min(n - (int)blockIdx.x * 256, 256);
+    int *chunk = data + blockIdx.x * 256;
+    for (int stride = 1; stride < blockDim.x; stride *= 2) {
+        int i = 2 * stride * t;
+        if (i + stride < count) chunk[i] += chunk[i + stride];
+        __syncthreads();
+    }
+    if (t == 0) partial[blockIdx.x] = chunk[0];
+}
+
+void reduce_interleaved(int *data, int *partial, int n) {
+    reduce_interleaved_kernel<<<(n + 255) / 256, 256>>>(data, partial, n);
+    CUDA_CHECK_LAUNCH();
+}
