@@ -1,0 +1,27 @@
+// stage: output
+// says: vector_mult_host is wrong
+// says: c[0]
+// function: vector_mult_host
+// cudaMemcpy counts bytes, so only a quarter of the products come back.
+#include "cuda_check.h"
+
+__global__ void vector_mult_kernel(const int *a, const int *b, int *c, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] * b[i];
+}
+
+void vector_mult_host(const int *a, const int *b, int *c, int n) {
+    size_t bytes = n * sizeof(int);
+    int *device_a, *device_b, *device_c;
+    CUDA_CHECK(cudaMalloc(&device_a, bytes));
+    CUDA_CHECK(cudaMalloc(&device_b, bytes));
+    CUDA_CHECK(cudaMalloc(&device_c, bytes));
+    CUDA_CHECK(cudaMemcpy(device_a, a, bytes, cudaMemcpyHostToDevice));
+    CUDA_CHECK(cudaMemcpy(device_b, b, bytes, cudaMemcpyHostToDevice));
+    vector_mult_kernel<<<(n + 255) / 256, 256>>>(device_a, device_b, device_c, n);
+    CUDA_CHECK_LAUNCH();
+    CUDA_CHECK(cudaMemcpy(c, device_c, n, cudaMemcpyDeviceToHost));
+    CUDA_CHECK(cudaFree(device_a));
+    CUDA_CHECK(cudaFree(device_b));
+    CUDA_CHECK(cudaFree(device_c));
+}

@@ -1,0 +1,24 @@
+// stage: safety
+// says: error: out-of-bounds
+// says: but a has only 1 element
+// The spare threads store 0, but only after they have read past the ends of a and b.
+#include "cuda_check.h"
+
+__global__ void shared_dot_kernel(const int *a, const int *b, int *partial, int n) {
+    __shared__ int cache[256];
+    int t = threadIdx.x;
+    int i = blockIdx.x * blockDim.x + t;
+    int product = a[i] * b[i];
+    cache[t] = i < n ? product : 0;
+    __syncthreads();
+    for (int half = blockDim.x / 2; half > 0; half /= 2) {
+        if (t < half) cache[t] += cache[t + half];
+        __syncthreads();
+    }
+    if (t == 0) partial[blockIdx.x] = cache[0];
+}
+
+void shared_dot(const int *a, const int *b, int *partial, int n) {
+    shared_dot_kernel<<<(n + 255) / 256, 256>>>(a, b, partial, n);
+    CUDA_CHECK_LAUNCH();
+}

@@ -1,0 +1,24 @@
+// stage: safety
+// says: error: uninitialized
+// says: uses sum before
+// A local variable starts as garbage on the device, just as it does in C.
+#include "cuda_check.h"
+
+__global__ void atomic_dot_kernel(const int *a, const int *b, int *result, int n) {
+    __shared__ int products[256];
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    products[threadIdx.x] = i < n ? a[i] * b[i] : 0;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        int sum;
+        for (int t = 0; t < 256; t++)
+            sum += products[t];
+        atomicAdd(result, sum);
+    }
+}
+
+void atomic_dot(const int *a, const int *b, int *result, int n) {
+    CUDA_CHECK(cudaMemset(result, 0, sizeof(int)));
+    atomic_dot_kernel<<<(n + 255) / 256, 256>>>(a, b, result, n);
+    CUDA_CHECK_LAUNCH();
+}

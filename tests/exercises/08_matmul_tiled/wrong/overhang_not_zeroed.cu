@@ -1,0 +1,30 @@
+// stage: output
+// says: error: uninitialized
+// says: shared memory starts as garbage
+// Slots outside the matrices are skipped rather than zeroed, so they keep garbage or the last
+// phase's values.
+#include "cuda_check.h"
+
+__global__ void matmul_tiled_kernel(const int *a, const int *b, int *c, int rows, int inner,
+                                    int cols) {
+    __shared__ int a_tile[16][16], b_tile[16][16];
+    int x = threadIdx.x, y = threadIdx.y;
+    int col = blockIdx.x * 16 + x, row = blockIdx.y * 16 + y;
+    int sum = 0;
+    for (int first = 0; first < inner; first += 16) {
+        if (row < rows && first + x < inner) a_tile[y][x] = a[row * inner + first + x];
+        if (first + y < inner && col < cols) b_tile[y][x] = b[(first + y) * cols + col];
+        __syncthreads();
+        for (int k = 0; k < 16; k++)
+            sum += a_tile[y][k] * b_tile[k][x];
+        __syncthreads();
+    }
+    if (row < rows && col < cols) c[row * cols + col] = sum;
+}
+
+void matmul_tiled(const int *a, const int *b, int *c, int rows, int inner, int cols) {
+    dim3 block(16, 16);
+    dim3 grid((cols + 15) / 16, (rows + 15) / 16);
+    matmul_tiled_kernel<<<grid, block>>>(a, b, c, rows, inner, cols);
+    CUDA_CHECK_LAUNCH();
+}

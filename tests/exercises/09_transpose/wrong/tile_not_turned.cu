@@ -1,0 +1,25 @@
+// stage: output
+// says: wrong with rows = 2, cols = 2
+// says: row 0, column 1
+// Each tile moves across the diagonal, but is read back the same way round as it was stored.
+#include "cuda_check.h"
+
+__global__ void transpose_kernel(const int *in, int *out, int rows, int cols) {
+    __shared__ int tile[32][33];
+    int first_row = blockIdx.y * 32, first_col = blockIdx.x * 32;
+    int x = threadIdx.x;
+    for (int y = threadIdx.y; y < 32; y += 8)
+        if (first_row + y < rows && first_col + x < cols)
+            tile[y][x] = in[(first_row + y) * cols + first_col + x];
+    __syncthreads();
+    for (int y = threadIdx.y; y < 32; y += 8)
+        if (first_col + y < cols && first_row + x < rows)
+            out[(first_col + y) * rows + first_row + x] = tile[y][x];
+}
+
+void transpose(const int *in, int *out, int rows, int cols) {
+    dim3 block(32, 8);
+    dim3 grid((cols + 31) / 32, (rows + 31) / 32);
+    transpose_kernel<<<grid, block>>>(in, out, rows, cols);
+    CUDA_CHECK_LAUNCH();
+}
