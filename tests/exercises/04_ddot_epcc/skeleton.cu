@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-// TODO 1: This program is right, but one thread does all the work. Give a block more threads.
+// TODO 1: This ddot is right, but one thread does all the work. Give a block more threads.
 #define BLOCK_SIZE 1
 
 __global__ void ddot_kernel(const double *x, const double *y, double *result, int n) {
