@@ -7,7 +7,7 @@ LADDER := build/cuda-ladder
 GRADING := $(call option,DEVICE,device) $(call option,STAGE,stage) $(call option,SIZE,size) \
            $(call option,SEED,seed) $(call option,FORMAT,format)
 
-.PHONY: status check run help programs test test-all lint clean
+.PHONY: status check run profile help programs test test-all lint clean
 
 status: programs
 	@$(LADDER) status $(call option,DEVICE,device)
@@ -26,6 +26,11 @@ check: programs
 
 run: programs
 	@$(LADDER) run $(call option,DEVICE,device) $(call option,BUDGET,budget) "$$LADDER_SRC" -- $(ARGS)
+
+profile: programs
+	@$(LADDER) profile $(call option,EX,exercise) $(call option,SOLUTION,solution) \
+	    $(call option,SIZE,size) $(call option,DEVICE,device) $(call option,BUDGET,budget) \
+	    $(call option,FORMAT,format) $(call option,PICTURES,pictures) "$$LADDER_SRC" -- $(ARGS)
 
 help:
 	@cat common/make/help.txt

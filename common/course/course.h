@@ -38,6 +38,7 @@ int command_grade(const struct course *course, char **words, struct text *error)
 int command_check(const struct course *course, char **words, struct text *error);
 int command_hint(const struct course *course, char **words, struct text *error);
 int command_run(const struct course *course, char **words, struct text *error);
+int command_profile(const struct course *course, char **words, struct text *error);
 
 // The value of "--name=value", or NULL if `word` is something else.
 const char *option_value(const char *word, const char *name);

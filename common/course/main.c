@@ -17,6 +17,9 @@ static const struct {
     {"check", command_check, "[--stage=S] [--seed=N] [--format=tsv] [--device=D]"},
     {"hint", command_hint, "NN"},
     {"run", command_run, "[--device=D] [--budget=N] FILE... [-- ARGUMENT...]"},
+    {"profile", command_profile,
+     "[--exercise=NN [--solution=1] [--size=N]] [--format=text|tsv|lines] [--pictures=FOLDER] "
+     "[--device=D] [--budget=N] [FILE...] [-- ARGUMENT...]"},
 };
 
 static void print_usage(FILE *stream) {

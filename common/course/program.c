@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "grader/result.h"
-#include "grader/toolchain/link.h"
 #include "grader/toolchain/source.h"
 
 enum { MOST_FILES = 32 };
@@ -52,47 +51,58 @@ static void print_messages(const struct text *messages) {
 }
 
 // A debug build gets its optimised twin, compiled at the same time.
-static int compile_file(struct toolchain *toolchain, const char *path, enum compile_mode mode,
+static int compile_file(struct toolchain *toolchain, struct compile_request request,
                         struct command *objects) {
     struct compilation compilation, twin = {0};
-    compile_start(&compilation, toolchain, &(struct compile_request){.path = path, .mode = mode});
-    if (mode == COMPILE_DEBUG)
-        compile_start(&twin, toolchain,
-                      &(struct compile_request){.path = path, .mode = COMPILE_OPTIMISED});
+    bool has_twin = request.mode == COMPILE_DEBUG;
+    compile_start(&compilation, toolchain, &request);
+    request.mode = COMPILE_OPTIMISED;
+    if (has_twin) compile_start(&twin, toolchain, &request);
     int status = EXIT_PASSED;
     if (compile_finish(&compilation))
         command_add(objects, "%s", compilation.object.name);
     else
         status = compilation.machine_fault ? EXIT_CANNOT_GRADE : EXIT_FAILED;
-    if (mode == COMPILE_DEBUG && compile_finish(&twin))
-        link_add_twin(objects, toolchain, twin.object.name);
+    if (has_twin && compile_finish(&twin)) link_add_twin(objects, toolchain, twin.object.name);
     print_messages(&compilation.messages);
     compile_free(&compilation);
     compile_free(&twin);
     return status;
 }
 
-int program_build(struct toolchain *toolchain, const struct command *files, enum compile_mode mode,
-                  struct path *program, struct text *error) {
+int program_compile(struct toolchain *toolchain, const struct command *files,
+                    struct compile_request request, struct command *objects, struct text *error) {
+    int status = files_are_usable(files, error) ? EXIT_PASSED : EXIT_CANNOT_GRADE;
+    for (int i = 0; i < files->count && status == EXIT_PASSED; i++) {
+        request.path = files->words[i];
+        if (!is_header(request.path)) status = compile_file(toolchain, request, objects);
+    }
+    return status;
+}
+
+int program_link(struct toolchain *toolchain, const struct command *inputs,
+                 enum link_runtime runtime, struct path *program) {
     static const int statuses[] = {[LINK_DONE] = EXIT_PASSED,
                                    [LINK_FAILED] = EXIT_FAILED,
                                    [LINK_UNSUPPORTED] = EXIT_UNCHECKED};
-    if (!files_are_usable(files, error)) return EXIT_CANNOT_GRADE;
+    struct linking linking;
+    struct text messages = {0};
+    link_start(&linking, toolchain, runtime, inputs);
+    int status = statuses[link_finish(&linking, &messages)];
+    *program = linking.program;
+    print_messages(&messages);
+    text_free(&messages);
+    return status;
+}
+
+int program_build(struct toolchain *toolchain, const struct command *files, enum compile_mode mode,
+                  struct path *program, struct text *error) {
     struct command objects = {0};
-    int status = EXIT_PASSED;
-    for (int i = 0; i < files->count && status == EXIT_PASSED; i++)
-        if (!is_header(files->words[i]))
-            status = compile_file(toolchain, files->words[i], mode, &objects);
-    if (status == EXIT_PASSED) {
-        struct linking linking;
-        struct text messages = {0};
-        link_start(&linking, toolchain, toolchain->device.is_gpu ? LINK_GPU : LINK_SIMULATOR,
-                   &objects);
-        status = statuses[link_finish(&linking, &messages)];
-        *program = linking.program;
-        print_messages(&messages);
-        text_free(&messages);
-    }
+    int status =
+        program_compile(toolchain, files, (struct compile_request){.mode = mode}, &objects, error);
+    if (status == EXIT_PASSED)
+        status = program_link(toolchain, &objects,
+                              toolchain->device.is_gpu ? LINK_GPU : LINK_SIMULATOR, program);
     command_free(&objects);
     return status;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "grader/calls.h"
 #include "grader/grading.h"
 #include "grader/metrics.h"
 #include "grader/report.h"
@@ -180,6 +181,8 @@ static int print_limits(const struct exercise *exercise) {
 
 int grader_main(const struct exercise *exercise, int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--limits") == 0) return print_limits(exercise);
+    if (argc >= 2 && strcmp(argv[1], "--calls") == 0)
+        return calls_print(exercise, argc - 1, argv + 1);
     struct text error = {0};
     int status = begin(exercise, argc, argv, &error) ? grade() : EXIT_CANNOT_GRADE;
     if (error.length) fprintf(stderr, "cuda-ladder: %s\n", text_string(&error));

@@ -17,20 +17,21 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if
 PREPROCESS := -std=c11 -D_GNU_SOURCE -Icommon -Itests -isystem "$(CUDA_INCLUDE)" $(CHECK_CFLAGS)
 COMPILE = $(CC) $(PREPROCESS) -O2 -g $(WARNINGS) $(SANITIZERS) $(EXTRA) -MMD -MP
 LINK = $(CC) $(SANITIZERS) -o $@ $(filter %.o %.a,$^)
-SYSTEM_LIBS := -lm -lpthread -ldl -lrt
+SYSTEM_LIBS := -lstdc++ -lm -lpthread -ldl -lrt
 
 objects = $(patsubst %.c,$(INTO)/objects/%.o,$(wildcard $1))
-SIM := $(call objects,common/sim/*.c common/sim/*/*.c)
+SIM := $(call objects,common/sim/*.c common/sim/*/*.c common/sim/*/*/*.c)
 GRADER := $(call objects,$(addprefix common/grader/,*.c base/*.c toolchain/*.c stages/*.c))
 RUNNER := $(call objects,common/grader/runner/*.c)
-COURSE := $(call objects,common/course/*.c)
+COURSE := $(call objects,common/course/*.c common/course/profile/*.c)
+INSERTS := $(call objects,common/course/inserts/*.c)
 SUITE_PARTS := $(filter-out %_test.o,$(call objects,tests/exercises/*.c))
 SUPPORT := $(call objects,tests/support/*.c)
 SUITES := $(patsubst tests/exercises/%/suite.c,$(INTO)/suites/%,$(wildcard tests/exercises/*/suite.c))
 TESTS := $(patsubst %.c,$(INTO)/%,$(wildcard tests/*/*_test.c))
 
 .PHONY: programs tests
-programs: $(INTO)/libsim.a $(INTO)/cuda-ladder $(INTO)/gpu-probe $(RUNNER) $(SUITES)
+programs: $(INTO)/libsim.a $(INTO)/cuda-ladder $(INTO)/gpu-probe $(RUNNER) $(INSERTS) $(SUITES)
 tests: $(TESTS)
 
 # clang-tidy must see the code as the compiler does. It is chatty even when all is well.
@@ -50,11 +51,11 @@ $(INTO)/libsim.a $(INTO)/libgrader.a:
 	rm -f $@
 	$(AR) qcs $@ $^
 
-$(INTO)/cuda-ladder: $(COURSE) $(INTO)/libgrader.a
+$(INTO)/cuda-ladder: $(COURSE) $(INTO)/libgrader.a $(INTO)/libsim.a
 	$(LINK) $(SYSTEM_LIBS)
 
 $(INTO)/gpu-probe: $(call objects,common/grader/probe/*.c)
-	$(LINK) "$(CUDA_RUNTIME)" -lstdc++ $(SYSTEM_LIBS)
+	$(LINK) "$(CUDA_RUNTIME)" $(SYSTEM_LIBS)
 
 $(INTO)/suites/%: $(INTO)/objects/tests/exercises/%/suite.o $(SUITE_PARTS) $(INTO)/libgrader.a
 	@mkdir -p $(@D)

@@ -206,6 +206,7 @@ void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruc
                     const struct sim_access *access, uint32_t changed) {
     if (warp->launch->order.clock == SIM_END_OF_TIME || warp->launch->machine->sample_budget)
         return;
+    if (warp->launch->machine->reports.is_optimised) return;
     struct probe probe = start_probe(warp, instruction, access);
     uint64_t page_number = UINT64_MAX;
     FOR_EACH_LANE (lane, access->lanes) {

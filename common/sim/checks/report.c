@@ -53,6 +53,7 @@ static struct sim_message start(struct sim_reports *reports, enum sim_kind kind,
                                 struct sim_place place, const char *context, const char *format,
                                 va_list arguments) {
     struct sim_message message = {.kind = kind, .place = place};
+    if (reports->is_optimised && (kind == SIM_RACE || kind == SIM_UNINITIALIZED)) return message;
     if (!record_if_new(reports, kind, place)) return message;
     message.reports = reports;
     add_place(&message.text, place);

@@ -14,6 +14,7 @@
 struct sim_reports {
     void (*handler)(const struct sim_finding *finding); // or NULL for standard error
     char *circumstances;
+    bool is_optimised; // the optimiser moves and erases accesses, so some findings are left out
     struct sim_reported *reported;
     size_t count;
     struct sim_trace_cache traces;

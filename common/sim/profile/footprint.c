@@ -67,7 +67,7 @@ struct sim_wavefronts sim_count_wavefronts(const struct sim_access *access, unsi
         (lanes_pair_up(access, 1) || lanes_pair_up(access, 2)))
         part_lanes *= 2;
 
-    struct sim_wavefronts wavefronts = {0};
+    struct sim_wavefronts wavefronts = {.part_lanes = part_lanes};
     for (unsigned first = 0; first < SIM_LANES; first += part_lanes) {
         uint32_t part = access->lanes & (uint32_t)(((1ULL << part_lanes) - 1) << first);
         wavefronts.count += deepest_bank(access, part, bytes, broadcasts);

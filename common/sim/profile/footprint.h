@@ -17,6 +17,7 @@ void sim_find_sectors(const struct sim_access *access, struct sim_sectors *secto
 
 struct sim_wavefronts {
     unsigned count, fewest;
+    unsigned part_lanes; // a wide access is served in parts of this many lanes
 };
 
 // `bytes` is the width of the machine's access, which may be several of the PTX's merged. Lanes

@@ -111,6 +111,20 @@ static bool is_increment(const struct sim_warp *warp, const struct ptx_instructi
            ptx->inputs[1].bank == PTX_CONSTANTS && sim_operand(warp, ptx->inputs[1])->lane[0] == 1;
 }
 
+static void keep_if_worst(struct sim_profiler *profiler, uint32_t place,
+                          const struct sim_access *access, unsigned bytes, unsigned count,
+                          unsigned fewest) {
+    if (access->kind == SIM_UPDATE) return;
+    enum sim_access_sort loads =
+        access->region->kind == SIM_SHARED ? SIM_SHARED_LOAD : SIM_GLOBAL_LOAD;
+    enum sim_access_sort sort = loads + (access->kind == SIM_WRITE);
+    struct sim_kept_access *worst = &profiler->profile.worst[sort];
+    if (!sim_access_is_worse(count - fewest, access->lanes, worst)) return;
+    *worst = (struct sim_kept_access){access->lanes, bytes, count, fewest, {0}};
+    memcpy(worst->addresses, access->addresses, sizeof worst->addresses);
+    profiler->profile.worst_places[sort] = place;
+}
+
 // Returns the clocks for which it holds the shared memory.
 static double count_shared(struct sim_profiler *profiler, const struct sim_warp *warp,
                            const struct sim_instruction *instruction,
@@ -128,6 +142,8 @@ static double count_shared(struct sim_profiler *profiler, const struct sim_warp 
     counts[SIM_SHARED_LOAD_REQUESTS + shift] += profiler->is_new_request;
     counts[SIM_SHARED_LOAD_WAVEFRONTS + shift] += wavefronts.count;
     counts[SIM_BANK_CONFLICTS] += wavefronts.count - wavefronts.fewest;
+    keep_if_worst(profiler, sim_warp_place(warp, instruction), access, bytes, wavefronts.count,
+                  wavefronts.fewest);
     return wavefronts.count;
 }
 
@@ -168,6 +184,8 @@ static void see_access(void *context, const struct sim_warp *warp,
         struct sim_sectors sectors;
         sim_find_sectors(access, &sectors);
         count_global(profiler, access, &sectors, counts);
+        keep_if_worst(profiler, sim_warp_place(warp, instruction), access, access->bytes,
+                      sectors.count, sectors.fewest);
         l1_clocks = sectors.lines;
         arrival = sim_traffic_add(profiler->traffic, warp->block->number, &instruction->ptx, access,
                                   &sectors, timeline->issue);

@@ -12,6 +12,29 @@ struct sim_line_profile {
     struct sim_counts counts;
 };
 
+enum sim_access_sort {
+    SIM_GLOBAL_LOAD,
+    SIM_GLOBAL_STORE,
+    SIM_SHARED_LOAD,
+    SIM_SHARED_STORE,
+    SIM_ACCESS_SORTS
+};
+
+// One warp's load or store, kept to be drawn.
+struct sim_kept_access {
+    uint32_t lanes;         // 0 if there was none
+    unsigned bytes;         // for each lane
+    unsigned count, fewest; // sectors, or wavefronts
+    uint64_t addresses[SIM_LANES];
+};
+
+// Of two accesses that waste as much, the one with more lanes makes the better picture.
+static inline bool sim_access_is_worse(unsigned waste, uint32_t lanes,
+                                       const struct sim_kept_access *than) {
+    if (waste != than->count - than->fewest) return waste > than->count - than->fewest;
+    return lanes != than->lanes && __builtin_popcount(lanes) > __builtin_popcount(than->lanes);
+}
+
 // If only a sample of the blocks ran, everything is scaled up to the whole grid.
 struct sim_launch_profile {
     const struct sim_kernel *kernel;
@@ -21,6 +44,8 @@ struct sim_launch_profile {
     double one_address_atomics; // in global memory, on the address that gets the most
     struct sim_line_profile *lines;
     size_t line_count;
+    struct sim_kept_access worst[SIM_ACCESS_SORTS];
+    uint32_t worst_places[SIM_ACCESS_SORTS];
     struct sim_demand demand;
     struct sim_estimate estimate;
 };

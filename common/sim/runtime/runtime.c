@@ -4,6 +4,7 @@
 #include "sim/base/heap.h"
 #include "sim/checks/hang.h"
 #include "sim/checks/host_pointers.h"
+#include "sim/profile/record/recorder.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +40,12 @@ static void on_exit_with(int status, void *unused) {
     if (runtime.machine.reports.count) exit(SIM_EXIT_FINDINGS);
 }
 
+static void start_recording(const char *path) {
+    if (!path || !*path) return;
+    if (!runtime.profiler) runtime.profiler = sim_profiler_attach(&runtime.machine);
+    sim_recorder_attach(&runtime.machine, runtime.profiler, path);
+}
+
 // The priority puts this before the program's own constructors, so that our exit handler runs
 // after their destructors, which may free device memory.
 __attribute__((constructor(101))) static void start(void) {
@@ -50,6 +57,7 @@ __attribute__((constructor(101))) static void start(void) {
     machine->launch_budget = UINT64_MAX;
     machine->multiprocessors = SIM_MULTIPROCESSORS;
     if (read_setting("CUDA_SIM_SAMPLE", 0, 1)) sim_start_sampling();
+    start_recording(getenv("CUDA_SIM_RECORD"));
     runtime.stack_limit = 1 << 10;
     runtime.printf_limit = 1 << 20;
 

@@ -1,0 +1,146 @@
+// Runs the profiled program on the GPU: once with a stopwatch round every launch, and once under
+// Nsight Compute. Whatever goes wrong here costs only those figures, and leaves a note.
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "course/inserts/stopwatch.h"
+#include "course/profile/job.h"
+#include "grader/card_lock.h"
+#include "grader/result.h"
+#include "sim/profile/record/measured.h"
+
+enum { CARD_SECONDS = 120, EXERCISE_ROUNDS = 5, MOST_COUNTED_LAUNCHES = 200 };
+
+// A file can be read once more from its start, but what came from a pipe or a keyboard is gone.
+static const char *input_again(void) {
+    struct stat input;
+    return fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode) ? "/dev/stdin" : NULL;
+}
+
+// Adds the program's arguments to `command`, runs it, and adds what it wrote to `results`.
+// Returns what it printed if it failed, and otherwise nothing.
+static struct text run_on_card(const struct profile_job *job, struct command *command,
+                               unsigned rounds, struct path results_file, struct text *results) {
+    for (unsigned round = 0; round < rounds && job->arguments.count; round++)
+        command_add_all(command, (const char *const *)job->arguments.words);
+    struct path setting = path_of("%s=%s", STOPWATCH_SETTING, results_file.name);
+    struct process process;
+    int lock = card_lock_open(job->toolchain.device.address);
+    card_lock_take(lock);
+    process_start(&process, command,
+                  &(struct process_options){.input = input_again(), .settings = {setting.name}});
+    struct text trouble = {0}, ignored = {0};
+    if (!process_finish(&process, CARD_SECONDS)) {
+        text_add(&trouble, "%s", text_string(&process.output));
+        if (process.timed_out) text_add(&trouble, "\nit ran for over %d seconds", CARD_SECONDS);
+        if (!trouble.length) text_add(&trouble, "it failed, and printed nothing");
+    }
+    if (lock > 0) close(lock);
+    file_read(results_file.name, SIZE_MAX, results, &ignored);
+    text_free(&ignored);
+    process_free(&process);
+    command_free(command);
+    return trouble;
+}
+
+// Nsight Compute's first error, or else the last line, which is where a program gives its reason.
+static void note_trouble(struct sim_run *run, const char *what, const char *printed) {
+    const char *line = strstr(printed, "==ERROR==");
+    for (const char *at = printed; !strstr(printed, "==ERROR==") && *at; at++)
+        if (*at != '\n' && (at == printed || at[-1] == '\n')) line = at;
+    if (!line) line = "it gave no reason";
+    sim_text_add(&run->notes, "%s: %.*s\n", what, (int)strcspn(line, "\n"), line);
+}
+
+static bool measure_times(struct profile_job *job, struct path program) {
+    struct sim_run *run = &job->run;
+    struct command command = {0};
+    struct text times = {0};
+    unsigned rounds = job->rung ? EXERCISE_ROUNDS : 1;
+    command_add(&command, "%s", program.name);
+    struct text trouble = run_on_card(job, &command, rounds,
+                                      workspace_new_file(&job->toolchain.workspace, ""), &times);
+    size_t matched = sim_run_add_times(run, text_string(&times), rounds);
+    bool has_ended = trouble.length == 0;
+    if (!has_ended)
+        note_trouble(run, "The program failed on the GPU", text_string(&trouble));
+    else if (matched < run->launch_count)
+        sim_text_add(&run->notes,
+                     "The GPU made other launches than the simulator after the first %zu, so only "
+                     "those have measured times.\n",
+                     matched);
+    text_free(&trouble);
+    text_free(&times);
+    return has_ended;
+}
+
+// On the PATH, or else beside nvcc. The name is empty if it is in neither.
+static struct path find_nsight(const struct tools *tools) {
+    for (const char *folder = getenv("PATH"); folder && *folder;) {
+        int length = (int)strcspn(folder, ":");
+        struct path candidate = path_of("%.*s/ncu", length, folder);
+        if (length && access(candidate.name, X_OK) == 0) return candidate;
+        folder += length + (folder[length] == ':');
+    }
+    struct path beside = path_of("%s/ncu", path_parent(tools->nvcc.name).name);
+    return access(beside.name, X_OK) == 0 ? beside : (struct path){0};
+}
+
+// The card may be shared, so its clocks are left as they are.
+static struct command nsight_command(struct path nsight, struct path log, struct path program) {
+    struct command command = {0};
+    struct text metrics = {0};
+    for (int i = 0; i < SIM_HARDWARE_COUNTERS; i++)
+        text_add(&metrics, "%s%s", i ? "," : "", sim_hardware_counters[i].metric);
+    command_add_all(&command, (const char *[]){nsight.name, "--clock-control", "none", "--csv",
+                                               "--print-units", "base", "--log-file", log.name,
+                                               "--metrics", text_string(&metrics), NULL});
+    command_add(&command, "--launch-count");
+    command_add(&command, "%d", MOST_COUNTED_LAUNCHES);
+    command_add(&command, "%s", program.name);
+    text_free(&metrics);
+    return command;
+}
+
+static void measure_counters(struct profile_job *job, struct path nsight) {
+    struct sim_run *run = &job->run;
+    struct path program, log = workspace_new_file(&job->toolchain.workspace, ".csv");
+    if (program_link(&job->toolchain, &job->link_inputs, LINK_GPU, &program) != EXIT_PASSED) return;
+    struct command command = nsight_command(nsight, log, program);
+    struct text said = {0}, trouble = run_on_card(job, &command, 1, log, &said);
+    size_t matched = sim_run_add_counters(run, text_string(&said));
+    text_add(&said, "%s", text_string(&trouble));
+    if (strstr(text_string(&said), "ERR_NVGPUCTRPERM"))
+        sim_text_add(&run->notes, "This machine does not permit you to read the GPU's counters "
+                                  "(ERR_NVGPUCTRPERM), so all counts are the simulator's.\n");
+    else if (matched == 0)
+        note_trouble(run, "Nsight Compute gave no counters", text_string(&said));
+    else if (matched < run->launch_count)
+        sim_text_add(&run->notes, "Nsight Compute counted only the first %zu launches.\n", matched);
+    text_free(&said);
+    text_free(&trouble);
+}
+
+static bool link_with_stopwatch(struct profile_job *job, struct path *program) {
+    struct command inputs = {0};
+    command_add_all(&inputs, (const char *const *)job->link_inputs.words);
+    command_add(&inputs, "%s", profile_insert(job, "stopwatch").name);
+    command_add(&inputs, "%s", STOPWATCH_LINK_FLAGS);
+    bool linked = program_link(&job->toolchain, &inputs, LINK_GPU, program) == EXIT_PASSED;
+    if (!linked) sim_text_add(&job->run.notes, "The program could not be linked for the GPU.\n");
+    command_free(&inputs);
+    return linked;
+}
+
+void profile_on_card(struct profile_job *job) {
+    struct path program, nsight = find_nsight(&job->toolchain.tools);
+    job->run.card = sim_phrase("%s", job->toolchain.device.name);
+    if (!link_with_stopwatch(job, &program) || !measure_times(job, program)) return;
+    if (nsight.name[0])
+        measure_counters(job, nsight);
+    else
+        sim_text_add(&job->run.notes,
+                     "Nsight Compute (ncu) is not installed, so all counts are the simulator's.\n");
+}

@@ -1,0 +1,109 @@
+// What `cuda-ladder profile` is asked to run: a program, or the functions of an exercise.
+#include <stdlib.h>
+#include <string.h>
+
+#include "course/profile/job.h"
+
+static bool read_format(const char *name, enum profile_format *format, struct text *error) {
+    static const char *const names[] = {"text", "tsv", "lines"};
+    for (*format = 0; *format < COUNT_OF(names); ++*format)
+        if (strcmp(name, names[*format]) == 0) return true;
+    text_add(error, "FORMAT must be text, tsv or lines, not '%s'", name);
+    return false;
+}
+
+static bool read_word(struct profile_job *job, const char *word, struct text *error) {
+    const struct {
+        const char *name, **value;
+    } plain[] = {{"device", &job->device},
+                 {"budget", &job->budget},
+                 {"size", &job->size},
+                 {"pictures", &job->pictures}};
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        if (!option_value(word, plain[i].name)) continue;
+        *plain[i].value = option_value(word, plain[i].name);
+        return true;
+    }
+    const char *format = option_value(word, "format"), *exercise = option_value(word, "exercise");
+    const char *solution = strcmp(word, "--solution") == 0 ? "1" : option_value(word, "solution");
+    if (format) {
+        read_format(format, &job->format, error);
+    } else if (exercise) {
+        job->rung = course_find(job->course, exercise, error);
+    } else if (solution) {
+        job->solution = strcmp(solution, "1") == 0;
+        if (!job->solution && strcmp(solution, "0") != 0)
+            text_add(error, "SOLUTION must be 1 or 0, not '%s'", solution);
+    } else if (starts_with(word, "--")) {
+        text_add(error, "'%s' is not an option of profile", word);
+    } else {
+        program_add_files(&job->files, word);
+    }
+    return error->length == 0;
+}
+
+// NULL if the options go together.
+static const char *find_clash(const struct profile_job *job) {
+    if (!job->rung && job->solution) return "SOLUTION=1 needs an exercise, as in EX=05";
+    if (!job->rung && job->files.count == 0)
+        return "name an exercise or a program: make profile EX=05, or make profile SRC=any.cu";
+    if (!job->rung && job->size) return "SIZE needs an exercise; give a program its size in ARGS";
+    if (job->rung && job->arguments.count) return "an exercise takes no ARGS; give it a SIZE";
+    if (job->solution && job->files.count) return "give either SOLUTION=1 or SRC, not both";
+    if (job->rung && job->files.count > 1) return "an exercise is one file, but SRC names several";
+    return NULL;
+}
+
+// One line of grader/calls.h. The title gives each size once.
+static void add_call(struct profile_job *job, char *line, struct text *sizes) {
+    const char *function = strsep(&line, "\t"), *size = strsep(&line, "\t");
+    if (!line) return;
+    if (!strstr(text_string(sizes), size)) text_add(sizes, "%s%s", sizes->length ? "; " : "", size);
+    command_add(&job->arguments, "%s", function);
+    while (line)
+        command_add(&job->arguments, "%s", strsep(&line, " "));
+}
+
+static bool ask_suite_for_calls(struct profile_job *job, struct text *error) {
+    struct command command = {0};
+    struct process suite;
+    command_add(&command, "%s/suites/%s", job->course->tools.programs.name, job->rung->name);
+    command_add(&command, "--calls");
+    if (job->size) command_add(&command, "--size=%s", job->size);
+    bool answered = process_run(&suite, &command, 60);
+    if (answered) {
+        struct text sizes = {0};
+        for (char *rest = suite.output.bytes; rest;)
+            add_call(job, strsep(&rest, "\n"), &sizes);
+        sim_text_add(&job->run.title, ", with %s", text_string(&sizes));
+        text_free(&sizes);
+    } else {
+        text_add(error, "%s", suite.output.length ? suite.output.bytes : "the suite did not run");
+    }
+    process_free(&suite);
+    command_free(&command);
+    return answered;
+}
+
+static void add_exercise_file(struct profile_job *job) {
+    struct path file =
+        path_of("%s/%s/%s/%s", job->course->tools.root.name,
+                job->solution ? "solutions" : "exercises", job->rung->name, job->rung->file);
+    command_add(&job->files, "%s", path_for_display(file.name).name);
+}
+
+bool profile_read_options(struct profile_job *job, char **words, struct text *error) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (!read_word(job, *words, error)) return false;
+    if (*words) command_add_all(&job->arguments, (const char *const *)words + 1);
+    if (find_clash(job)) {
+        text_add(error, "%s", find_clash(job));
+        return false;
+    }
+    if (job->files.count == 0) add_exercise_file(job);
+    for (int i = 0; i < job->files.count; i++)
+        sim_text_add(&job->run.title, "%s%s", i ? " " : "", job->files.words[i]);
+    for (int i = 0; i < job->arguments.count; i++)
+        sim_text_add(&job->run.title, " %s", job->arguments.words[i]);
+    return !job->rung || ask_suite_for_calls(job, error);
+}

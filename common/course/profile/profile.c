@@ -1,0 +1,129 @@
+// `cuda-ladder profile`: runs the optimised build on the simulator, then on the GPU if there is
+// one, and shows what each kernel costs.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "course/profile/job.h"
+#include "grader/result.h"
+#include "sim/profile/views/views.h"
+
+// In warp instructions. A sample needs far fewer, unless one block does all the work.
+static const char EXERCISE_BUDGET[] = "5e7";
+
+struct path profile_insert(const struct profile_job *job, const char *name) {
+    return path_of("%s/objects/common/course/inserts/%s.o", job->course->tools.programs.name, name);
+}
+
+static int build(struct profile_job *job, struct path *program, struct text *error) {
+    struct compile_request request = {.mode = COMPILE_OPTIMISED, .keep = job->solution};
+    struct path contract;
+    if (job->rung) {
+        contract =
+            path_of("%s/exercises/%s/contract.h", job->course->tools.root.name, job->rung->name);
+        request.contract = contract.name;
+        command_add_all(&job->link_inputs, (const char *[]){profile_insert(job, "caller").name,
+                                                            "-Wl,--wrap=main", "-rdynamic", NULL});
+    }
+    int status = program_compile(&job->toolchain, &job->files, request, &job->link_inputs, error);
+    if (status != EXIT_PASSED) return status;
+    return program_link(&job->toolchain, &job->link_inputs, LINK_SIMULATOR, program);
+}
+
+// Where a script reads our standard output, the program's own goes to standard error.
+static int run_attached(const struct command *command, bool keep_output_clean) {
+    int output = keep_output_clean ? dup(STDOUT_FILENO) : -1;
+    if (output >= 0) dup2(STDERR_FILENO, STDOUT_FILENO);
+    int status = process_run_attached(command);
+    if (output >= 0) {
+        dup2(output, STDOUT_FILENO);
+        close(output);
+    }
+    return status;
+}
+
+static int simulate(struct profile_job *job, struct path program, struct text *error) {
+    struct path records = workspace_new_file(&job->toolchain.workspace, "");
+    setenv("CUDA_SIM_RECORD", records.name, 1);
+    if (job->rung) setenv("CUDA_SIM_SAMPLE", "1", 1);
+    if (job->rung) setenv("CUDA_SIM_BUDGET", EXERCISE_BUDGET, 0);
+    if (job->budget) setenv("CUDA_SIM_BUDGET", job->budget, 1);
+
+    struct command command = {0};
+    command_add(&command, "%s", program.name);
+    if (job->arguments.count) command_add_all(&command, (const char *const *)job->arguments.words);
+    int status = run_attached(&command, job->format != PROFILE_TEXT);
+    command_free(&command);
+    unsetenv("CUDA_SIM_SAMPLE"); // inserts/caller.c takes it to mean that there is no card
+
+    // A program that makes no CUDA call has no simulator in it, and leaves no file.
+    if (!sim_run_read(&job->run, records.name) && file_exists(records.name))
+        sim_text_add(&job->run.notes, "The record of the last launch was cut short.\n");
+    if (status > 128 && status < 128 + 32)
+        text_add(error, "the program was stopped: %s", strsignal(status - 128));
+    return status;
+}
+
+// A kernel that never ends, or that writes where it should not, is kept off the card.
+static void measure(struct profile_job *job, int status) {
+    const struct device *device = &job->toolchain.device;
+    if (device->why_not[0])
+        sim_text_add(&job->run.notes, "The GPU is not used: %s.\n", device->why_not);
+    if (status != EXIT_PASSED)
+        sim_text_add(&job->run.notes,
+                     "The program ended with status %d on the simulator. These are the launches "
+                     "that finished%s.\n",
+                     status, device->is_gpu ? ", and nothing was run on the GPU" : "");
+    else if (device->is_gpu && job->run.launch_count && job->format != PROFILE_LINES)
+        profile_on_card(job);
+}
+
+static unsigned terminal_width(void) {
+    struct winsize size = {0};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 160;
+}
+
+static void show(const struct profile_job *job) {
+    const struct sim_run *run = &job->run;
+    if (job->format == PROFILE_TSV) sim_show_launches(stdout, run);
+    if (job->format == PROFILE_LINES) sim_show_lines(stdout, run);
+    if (job->format != PROFILE_TEXT) {
+        struct text notes = {0};
+        if (run->is_sampled) text_add(&notes, "Counts are scaled up from a sample of blocks.\n");
+        if (run->notes.characters) text_add_quoted(&notes, run->notes.characters, "");
+        fputs(text_string(&notes), stderr);
+        text_free(&notes);
+    } else if (run->launch_count) {
+        if (!job->rung) printf("\n"); // after what the program printed
+        sim_show_table(stdout, run, terminal_width());
+    }
+}
+
+static int profile(struct profile_job *job, struct text *error) {
+    struct path program;
+    int status = build(job, &program, error);
+    if (status != EXIT_PASSED) return status;
+    status = simulate(job, program, error);
+    measure(job, status);
+    show(job);
+    if (status != EXIT_PASSED || job->run.launch_count) return status;
+    text_add(error, "no kernel was launched, so there is nothing to profile");
+    if (job->rung && !job->solution)
+        text_add(error, ". Start on the TODOs, or add SOLUTION=1 to see the worked solution's");
+    return EXIT_FAILED;
+}
+
+int command_profile(const struct course *course, char **words, struct text *error) {
+    struct profile_job job = {.course = course};
+    bool is_ready = profile_read_options(&job, words, error) &&
+                    toolchain_open(&job.toolchain, job.device, error);
+    int status = is_ready ? profile(&job, error) : EXIT_CANNOT_GRADE;
+    toolchain_close(&job.toolchain);
+    command_free(&job.files);
+    command_free(&job.arguments);
+    command_free(&job.link_inputs);
+    sim_run_free(&job.run);
+    return status;
+}
