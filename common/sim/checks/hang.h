@@ -5,7 +5,7 @@
 
 #include "sim/machine/machine.h"
 
-enum { SIM_DEFAULT_BUDGET = 200 * 1000 * 1000 };
+enum { SIM_DEFAULT_BUDGET = 100 * 1000 * 1000 };
 
 // A block has finished, or the launch begins.
 void sim_note_progress(struct sim_launch *launch);

@@ -1,5 +1,7 @@
 #include "sim/checks/race.h"
 
+#include <string.h>
+
 // One instruction's access, and the lane and the entry that are being checked.
 struct probe {
     struct sim_warp *warp;
@@ -102,11 +104,14 @@ static bool check_read_against_writes(const struct probe *probe) {
     return is_own_warps;
 }
 
-static inline void check_read(const struct probe *probe) {
+// The page has no writes, or it is shared memory and they are all from before a barrier.
+static inline bool are_writes_settled(const struct probe *probe) {
+    return probe->page->latest_write_time < (probe->is_shared ? probe->barrier_time : 1);
+}
+
+static void check_read(const struct probe *probe) {
     struct sim_record read = probe->now;
-    // In shared memory, all writes from before the latest barrier are settled.
-    uint32_t settled_before = probe->is_shared && !probe->acquires ? probe->barrier_time : 1;
-    if (probe->page->latest_write_time >= settled_before) {
+    if (probe->acquires || !are_writes_settled(probe)) {
         read.is_joint = check_read_against_writes(probe);
     }
     remember(probe, SIM_LATEST_READ, read);
@@ -202,30 +207,95 @@ static struct probe start_probe(struct sim_warp *warp, const struct sim_instruct
                 .place = place >> SIM_PLACE_BITS ? 0 : place}};
 }
 
+// The two functions below are shortcuts for plain accesses that meet only settled ones, which is
+// nearly all of them. They do what check_read and check_write would, or return false.
+static inline bool is_settled_in(const struct probe *probe, const struct sim_record *table) {
+    return !table || distance_to(probe, table[probe->entry]) == SETTLED;
+}
+
+static inline bool read_quickly(const struct probe *probe, struct sim_record *const *tables,
+                                bool writes_are_settled) {
+    struct sim_record read = probe->now, *latest = tables[SIM_LATEST_READ];
+    if (!latest) return false;
+    if (!writes_are_settled) {
+        struct sim_record write = tables[SIM_LATEST_WRITE][probe->entry];
+        if (distance_to(probe, write) != SETTLED) return false;
+        if (!is_settled_in(probe, tables[SIM_OTHER_WRITE])) return false;
+        read.is_joint = write.block == read.block && write.time >= probe->barrier_time;
+    }
+    enum distance distance = distance_to(probe, latest[probe->entry]);
+    if (distance != SETTLED) {
+        struct sim_record *other = tables[SIM_OTHER_READ];
+        if (!other) return false;
+        if (distance >= distance_to(probe, other[probe->entry])) {
+            other[probe->entry] = latest[probe->entry];
+        }
+    }
+    latest[probe->entry] = read;
+    return true;
+}
+
+static inline bool write_quickly(const struct probe *probe, struct sim_record *const *tables) {
+    struct sim_record *latest = tables[SIM_LATEST_WRITE];
+    if (!latest || latest[probe->entry].is_joint) return false;
+    for (enum sim_table table = 0; table < SIM_TABLES; table++) {
+        if (!is_settled_in(probe, tables[table])) return false;
+    }
+    latest[probe->entry] = probe->now;
+    probe->page->latest_write_time = probe->now.time;
+    return true;
+}
+
+// Takes the shortcut for one lane after another, while they stay in the probe's page. Returns the
+// lanes that are left. The probe is a copy, so that the compiler can keep it in registers.
+static uint32_t check_quickly(struct probe probe, uint32_t lanes, uint64_t page_start) {
+    const struct sim_access *access = probe.access;
+    struct sim_record *tables[SIM_TABLES];
+    memcpy(tables, probe.page->tables, sizeof tables);
+    unsigned shift = probe.page->shift, first_thread = sim_thread_number(probe.warp, 0);
+    bool is_read = access->kind == SIM_READ, writes_are_settled = are_writes_settled(&probe);
+    if (probe.now.strength != SIM_PLAIN || access->bytes >> shift != 1) return lanes;
+
+    for (; lanes; lanes &= lanes - 1) {
+        unsigned lane = sim_first_lane(lanes);
+        uint64_t offset = access->addresses[lane] - page_start;
+        if (offset >= SIM_PAGE_BYTES) break;
+        probe.entry = offset >> shift;
+        probe.now.thread = first_thread + lane;
+        bool is_done = is_read ? read_quickly(&probe, tables, writes_are_settled)
+                               : write_quickly(&probe, tables);
+        if (!is_done) break;
+    }
+    return lanes;
+}
+
+static void check_lane(struct probe *probe, unsigned lane, uint64_t offset, bool changes_memory) {
+    probe->lane = lane;
+    probe->now.thread = sim_thread_number(probe->warp, lane);
+    probe->entry = offset % SIM_PAGE_BYTES >> probe->page->shift;
+    size_t end = probe->entry + (probe->access->bytes >> probe->page->shift);
+    for (; probe->entry < end; probe->entry++) {
+        if (probe->access->kind == SIM_READ) {
+            check_read(probe);
+        } else {
+            check_write(probe, changes_memory);
+        }
+    }
+}
+
 void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruction,
                     const struct sim_access *access, uint32_t changed) {
     if (warp->launch->order.clock == SIM_END_OF_TIME || warp->launch->machine->sample_budget)
         return;
     if (warp->launch->machine->reports.is_optimised) return;
     struct probe probe = start_probe(warp, instruction, access);
-    uint64_t page_number = UINT64_MAX;
-    FOR_EACH_LANE (lane, access->lanes) {
+    for (uint32_t lanes = access->lanes; lanes;) {
+        unsigned lane = sim_first_lane(lanes);
         uint64_t offset = access->addresses[lane] - access->region->base;
-        if (offset / SIM_PAGE_BYTES != page_number || !probe.page) {
-            page_number = offset / SIM_PAGE_BYTES;
-            probe.page =
-                sim_history_page(&warp->launch->history, access->region, offset, access->bytes);
-        }
-        probe.lane = lane;
-        probe.now.thread = sim_thread_number(warp, lane);
-        probe.entry = offset % SIM_PAGE_BYTES >> probe.page->shift;
-        size_t end = probe.entry + (access->bytes >> probe.page->shift);
-        for (; probe.entry < end; probe.entry++) {
-            if (access->kind == SIM_READ) {
-                check_read(&probe);
-            } else {
-                check_write(&probe, changed >> lane & 1);
-            }
-        }
+        probe.page =
+            sim_history_page(&warp->launch->history, access->region, offset, access->bytes);
+        lanes = check_quickly(probe, lanes, access->addresses[lane] - offset % SIM_PAGE_BYTES);
+        if (lanes >> lane & 1) check_lane(&probe, lane, offset, changed >> lane & 1);
+        lanes &= ~(1U << lane);
     }
 }

@@ -1,0 +1,86 @@
+// The fast loops over a warp, against the functions that define the arithmetic.
+#include "sim/machine/arithmetic.h"
+
+#include <math.h>
+
+#include "sim/machine/numbers.h"
+#include "support/support.h"
+
+// clang-format off
+static const uint64_t edges[SIM_LANES] = {
+    0, 1, 2, 7, 15, 16, 31, 32, 33, 63, 64, 0x7FFF, 0x8000, 0xFFFF,
+    0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0x100000000, 0x1234567800000003, INT64_MAX, 1ULL << 63, UINT64_MAX,
+    0x3F800000, 0xBFC00000, 0x7F800000, 0x00800000, 0x7F7FFFFF, 0x3EAAAAAB, // floats
+    0x3FF0000000000000, 0xC008000000000000, 0x7FF0000000000000, 0x3FD5555555555555}; // doubles
+// clang-format on
+
+static void compare_loop(const struct ptx_instruction *ptx, sim_lane_loop *loop, uint32_t lanes) {
+    bool is_wide = ptx->mode == PTX_WIDE || ptx->opcode == PTX_SETP || ptx->opcode == PTX_CVT;
+    unsigned bits = is_wide ? 64 : 8 * ptx_type_bytes(ptx->type);
+    for (unsigned turn = 0; turn < SIM_LANES; turn++) {
+        uint64_t a[SIM_LANES], b[SIM_LANES], c[SIM_LANES], result[SIM_LANES];
+        for (unsigned lane = 0; lane < SIM_LANES; lane++) {
+            uint64_t significant = ptx->type == PTX_PRED ? 1 : UINT64_MAX;
+            a[lane] = edges[lane] & significant;
+            b[lane] = edges[(lane + turn) % SIM_LANES] & significant;
+            c[lane] = edges[(lane + 3 * turn) % SIM_LANES];
+        }
+        loop(result, a, b, c, lanes);
+        FOR_EACH_LANE (lane, lanes) {
+            uint64_t wanted =
+                sim_compute(ptx, (uint64_t[PTX_MAX_INPUTS]){a[lane], b[lane], c[lane]});
+            bool both_nan = ptx->type == PTX_F64 && isnan(sim_as_double(wanted)) &&
+                            isnan(sim_as_double(result[lane]));
+            if (both_nan || !sim_low_bits(wanted ^ result[lane], bits)) continue;
+            ck_abort_msg("opcode %d, type %d, mode %d differs in lane %u of turn %u", ptx->opcode,
+                         ptx->type, ptx->mode, lane, turn);
+        }
+    }
+}
+
+// Compares every form of an instruction that has a loop, and returns how many do.
+static int compare_forms(struct ptx_instruction ptx) {
+    bool is_bitwise = ptx.opcode >= PTX_AND && ptx.opcode <= PTX_XOR;
+    if (is_bitwise && ptx_is_float(ptx.type)) return 0; // PTX has no such thing
+    int count = 0;
+    for (ptx.mode = 0; ptx.mode <= PTX_WIDE; ptx.mode++) {
+        for (ptx.source_type = PTX_PRED; ptx.source_type <= PTX_F64; ptx.source_type++) {
+            sim_lane_loop *loop = sim_find_lane_loop(&ptx);
+            if (!loop || (ptx.opcode != PTX_CVT && ptx.source_type != ptx.type)) continue;
+            compare_loop(&ptx, loop, SIM_ALL_LANES);
+            compare_loop(&ptx, loop, 0x5555AAAA);
+            count++;
+        }
+    }
+    return count;
+}
+
+START_TEST(every_lane_loop_agrees_with_the_definition) {
+    int count = 0;
+    for (unsigned opcode = PTX_MOV; opcode <= PTX_COPYSIGN; opcode++) {
+        for (unsigned type = PTX_PRED; type <= PTX_F64; type++) {
+            count += compare_forms(
+                (struct ptx_instruction){.opcode = opcode, .type = type, .output_count = 1});
+        }
+    }
+    ck_assert_int_gt(count, 100);
+}
+END_TEST
+
+START_TEST(every_half_survives_the_trip_through_a_double) {
+    for (uint64_t bits = 0; bits <= 0xFFFF; bits++) {
+        double value = sim_decode_real(bits, PTX_F16, 0);
+        if (!isnan(value) && sim_encode_real(value, PTX_F16, 0) != bits) ck_abort_msg("%a", value);
+    }
+    ck_assert_uint_eq(sim_encode_real(2049, PTX_F16, 0), 0x6800); // a tie goes to the even one
+    ck_assert_uint_eq(sim_encode_real(65520, PTX_F16, 0), 0x7C00);
+}
+END_TEST
+
+int main(void) {
+    Suite *suite = suite_create("simulator: arithmetic");
+    TCase *tests = new_test_case(suite, "arithmetic");
+    tcase_add_test(tests, every_lane_loop_agrees_with_the_definition);
+    tcase_add_test(tests, every_half_survives_the_trip_through_a_double);
+    return run_suite(suite);
+}

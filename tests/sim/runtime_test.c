@@ -1,0 +1,155 @@
+// The runtime's error codes and host-side findings, through calls that need no kernel.
+#include "sim/runtime/runtime.h"
+
+#include <stdio.h>
+
+#include "support/support.h"
+
+static char findings[8192];
+
+static void collect(const struct sim_finding *finding) {
+    size_t used = strlen(findings);
+    snprintf(findings + used, sizeof findings - used, "%s", finding->text);
+}
+
+static void set_up(void) {
+    findings[0] = '\0';
+    sim_set_finding_handler(collect);
+    cudaDeviceReset();
+}
+
+// Findings that a test has asked for must not change its exit status.
+static void tear_down(void) {
+    sim_report_leaks();
+    sim_set_circumstances(NULL);
+    sim_enter()->machine.reports.count = 0;
+    sim_leave_quietly();
+}
+
+static void *allocate(size_t bytes) {
+    void *pointer;
+    ck_assert_int_eq(cudaMalloc(&pointer, bytes), cudaSuccess);
+    return pointer;
+}
+
+START_TEST(the_last_error_outlasts_success_and_is_cleared_by_getting_it) {
+    ck_assert_int_eq(cudaSetDevice(1), cudaErrorInvalidDevice);
+    ck_assert_int_eq(cudaDeviceSynchronize(), cudaSuccess);
+    ck_assert_int_eq(cudaPeekAtLastError(), cudaErrorInvalidDevice);
+    ck_assert_int_eq(cudaGetLastError(), cudaErrorInvalidDevice);
+    ck_assert_int_eq(cudaGetLastError(), cudaSuccess);
+}
+END_TEST
+
+START_TEST(an_allocation_past_the_cards_memory_fails_until_there_is_room) {
+    size_t available, total;
+    cudaMemGetInfo(&available, &total);
+    void *first = allocate(available / 2 + 1), *second;
+    ck_assert_int_eq(cudaMalloc(&second, available / 2 + 1), cudaErrorMemoryAllocation);
+    cudaFree(first);
+    cudaFree(allocate(available / 2 + 1));
+    ck_assert_str_eq(findings, "");
+}
+END_TEST
+
+START_TEST(a_copy_past_the_end_is_refused_whole) {
+    int host[5] = {1, 2, 3, 4, 5}, seen[4];
+    void *device = allocate(sizeof seen);
+    sim_name_allocation(device, "partial", sizeof(int));
+    sim_set_circumstances("with n = 5");
+    ck_assert_int_eq(cudaMemcpy(device, host, sizeof host, cudaMemcpyHostToDevice),
+                     cudaErrorInvalidValue);
+    assert_contains(findings, "tests/sim/runtime_test.c:");
+    assert_contains(findings,
+                    "cudaMemcpy needs 20 bytes of its destination, but partial has only 16");
+    assert_contains(findings, "      with n = 5\n");
+    sim_peek(seen, device, sizeof seen);
+    ck_assert_uint_eq(seen[0], SIM_GARBAGE);
+}
+END_TEST
+
+START_TEST(a_line_gets_one_finding_however_often_it_fails) {
+    void *device = allocate(4);
+    cudaFree(device);
+    for (volatile int i = 0; i < 3; i++)
+        ck_assert_int_eq(cudaFree(device), cudaErrorInvalidValue);
+    const char *first = strstr(findings, "error: bad-pointer");
+    ck_assert_ptr_nonnull(first);
+    assert_lacks(first + 1, "error: ");
+}
+END_TEST
+
+START_TEST(a_download_is_a_finding_only_if_nothing_in_it_was_written) {
+    char host[8];
+    void *device = allocate(sizeof host);
+    cudaMemset(device, 7, 1);
+    cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost);
+    ck_assert_str_eq(findings, "");
+    sim_mark_unwritten(device, sizeof host);
+    cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost);
+    assert_contains(findings, "error: uninitialized");
+    ck_assert_int_eq(host[0], 7);
+}
+END_TEST
+
+START_TEST(pinned_memory_has_its_own_way_to_be_freed) {
+    void *pinned;
+    cudaMallocHost(&pinned, 16);
+    ck_assert_int_eq(cudaFree(pinned), cudaErrorInvalidValue);
+    assert_contains(findings, "must be freed with cudaFreeHost");
+    ck_assert_int_eq(cudaFreeHost(pinned), cudaSuccess);
+}
+END_TEST
+
+START_TEST(a_leak_is_reported_once) {
+    allocate(12);
+    sim_report_leaks();
+    assert_contains(findings, "(12 bytes) is never freed");
+    findings[0] = '\0';
+    sim_report_leaks();
+    ck_assert_str_eq(findings, "");
+}
+END_TEST
+
+START_TEST(unrecorded_events_and_destroyed_streams_are_invalid_handles) {
+    cudaEvent_t event;
+    cudaStream_t stream;
+    float milliseconds;
+    cudaEventCreate(&event);
+    cudaStreamCreate(&stream);
+    ck_assert_int_eq(cudaEventElapsedTime(&milliseconds, event, event),
+                     cudaErrorInvalidResourceHandle);
+    ck_assert_int_eq(cudaEventRecord(event, stream), cudaSuccess);
+    ck_assert_int_eq(cudaEventElapsedTime(&milliseconds, event, event), cudaSuccess);
+    cudaStreamDestroy(stream);
+    ck_assert_int_eq(cudaEventRecord(event, stream), cudaErrorInvalidResourceHandle);
+}
+END_TEST
+
+START_TEST(properties_and_attributes_agree) {
+    struct cudaDeviceProp properties;
+    int cache_bytes;
+    cudaGetDeviceProperties(&properties, 0);
+    cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, 0);
+    ck_assert_int_gt(cache_bytes, 0);
+    ck_assert_int_eq(properties.l2CacheSize, cache_bytes);
+    ck_assert_uint_eq(properties.sharedMemPerBlock, 49152);
+    ck_assert_int_eq(properties.maxThreadsDim[2], 64);
+}
+END_TEST
+
+int main(void) {
+    Suite *suite = suite_create("simulator: runtime");
+    TCase *tests = new_test_case(suite, "runtime");
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, the_last_error_outlasts_success_and_is_cleared_by_getting_it);
+    tcase_add_test(tests, an_allocation_past_the_cards_memory_fails_until_there_is_room);
+    tcase_add_test(tests, a_copy_past_the_end_is_refused_whole);
+    tcase_add_test(tests, a_line_gets_one_finding_however_often_it_fails);
+    tcase_add_test(tests, a_download_is_a_finding_only_if_nothing_in_it_was_written);
+    tcase_add_test(tests, pinned_memory_has_its_own_way_to_be_freed);
+    tcase_add_test(tests, a_leak_is_reported_once);
+    tcase_add_test(tests, unrecorded_events_and_destroyed_streams_are_invalid_handles);
+    tcase_add_test(tests, properties_and_attributes_agree);
+    return run_suite(suite);
+}
