@@ -26,7 +26,7 @@ static void tear_down(void) {
     sim_leave_quietly();
 }
 
-static void *allocate(size_t bytes) {
+static void *device_buffer(size_t bytes) {
     void *pointer;
     ck_assert_int_eq(cudaMalloc(&pointer, bytes), cudaSuccess);
     return pointer;
@@ -44,17 +44,17 @@ END_TEST
 START_TEST(an_allocation_past_the_cards_memory_fails_until_there_is_room) {
     size_t available, total;
     cudaMemGetInfo(&available, &total);
-    void *first = allocate(available / 2 + 1), *second;
+    void *first = device_buffer(available / 2 + 1), *second;
     ck_assert_int_eq(cudaMalloc(&second, available / 2 + 1), cudaErrorMemoryAllocation);
     cudaFree(first);
-    cudaFree(allocate(available / 2 + 1));
+    cudaFree(device_buffer(available / 2 + 1));
     ck_assert_str_eq(findings, "");
 }
 END_TEST
 
 START_TEST(a_copy_past_the_end_is_refused_whole) {
     int host[5] = {1, 2, 3, 4, 5}, seen[4];
-    void *device = allocate(sizeof seen);
+    void *device = device_buffer(sizeof seen);
     sim_name_allocation(device, "partial", sizeof(int));
     sim_set_circumstances("with n = 5");
     ck_assert_int_eq(cudaMemcpy(device, host, sizeof host, cudaMemcpyHostToDevice),
@@ -69,7 +69,7 @@ START_TEST(a_copy_past_the_end_is_refused_whole) {
 END_TEST
 
 START_TEST(a_line_gets_one_finding_however_often_it_fails) {
-    void *device = allocate(4);
+    void *device = device_buffer(4);
     cudaFree(device);
     for (volatile int i = 0; i < 3; i++)
         ck_assert_int_eq(cudaFree(device), cudaErrorInvalidValue);
@@ -81,7 +81,7 @@ END_TEST
 
 START_TEST(a_download_is_a_finding_only_if_nothing_in_it_was_written) {
     char host[8];
-    void *device = allocate(sizeof host);
+    void *device = device_buffer(sizeof host);
     cudaMemset(device, 7, 1);
     cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost);
     ck_assert_str_eq(findings, "");
@@ -102,7 +102,7 @@ START_TEST(pinned_memory_has_its_own_way_to_be_freed) {
 END_TEST
 
 START_TEST(a_leak_is_reported_once) {
-    allocate(12);
+    device_buffer(12);
     sim_report_leaks();
     assert_contains(findings, "(12 bytes) is never freed");
     findings[0] = '\0';

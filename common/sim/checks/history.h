@@ -18,12 +18,17 @@ enum { SIM_PLACE_BITS = 19 };
 struct sim_record {
     uint32_t time; // 0 in an empty record; see checks/order.h
     uint32_t block;
-    uint32_t thread : 10;
-    uint32_t strength : 2;
-    // Several threads may store one value. On a write, this says that they did. On a read, it says
-    // that the reader had stored the value, or seen its own warp do so.
-    uint32_t is_joint : 1;
-    uint32_t place : SIM_PLACE_BITS;
+    union {
+        uint32_t details; // all of the fields below
+        struct {
+            uint32_t thread : 10;
+            uint32_t strength : 2;
+            // Several threads may store one value. On a write, this says that they did. On a read,
+            // it says that the reader had stored the value, or seen its own warp do so.
+            uint32_t is_joint : 1;
+            uint32_t place : SIM_PLACE_BITS;
+        };
+    };
 };
 
 // Besides the latest access we keep one that is not ordered with it. Whoever comes next may be

@@ -10,7 +10,7 @@ struct probe {
     bool is_shared, acquires;
     uint32_t barrier_time;
 
-    unsigned lane;
+    unsigned lane, thread;
     struct sim_record now;
     struct sim_history_page *page;
     size_t entry;
@@ -25,8 +25,8 @@ static inline enum distance distance_to(const struct probe *probe, struct sim_re
     if (earlier.block != probe->now.block) {
         return earlier.time == 0 || probe->is_shared ? SETTLED : OTHER_BLOCK;
     }
-    if (is_old || earlier.thread == probe->now.thread) return SETTLED;
-    return (earlier.thread ^ probe->now.thread) < SIM_LANES ? SAME_WARP : SAME_BLOCK;
+    if (is_old || earlier.thread == probe->thread) return SETTLED;
+    return (earlier.thread ^ probe->thread) < SIM_LANES ? SAME_WARP : SAME_BLOCK;
 }
 
 static inline struct sim_record look_up(const struct probe *probe, enum sim_table table) {
@@ -207,21 +207,31 @@ static struct probe start_probe(struct sim_warp *warp, const struct sim_instruct
                 .place = place >> SIM_PLACE_BITS ? 0 : place}};
 }
 
-// The two functions below are shortcuts for plain accesses that meet only settled ones, which is
-// nearly all of them. They do what check_read and check_write would, or return false.
+// read_quickly and write_quickly are shortcuts for plain accesses that meet only settled ones,
+// which is nearly all of them. They do what check_read and check_write would, or return false.
 static inline bool is_settled_in(const struct probe *probe, const struct sim_record *table) {
     return !table || distance_to(probe, table[probe->entry]) == SETTLED;
 }
 
+// Stores the present access. Setting bit fields one by one would stall the processor on every lane.
+static inline void stamp(const struct probe *probe, struct sim_record *record, bool is_joint) {
+    const struct sim_record thread_one = {.thread = 1}, joint = {.is_joint = true};
+    record->time = probe->now.time;
+    record->block = probe->now.block;
+    record->details =
+        probe->now.details + probe->thread * thread_one.details + is_joint * joint.details;
+}
+
 static inline bool read_quickly(const struct probe *probe, struct sim_record *const *tables,
                                 bool writes_are_settled) {
-    struct sim_record read = probe->now, *latest = tables[SIM_LATEST_READ];
+    struct sim_record *latest = tables[SIM_LATEST_READ];
+    bool is_joint = false;
     if (!latest) return false;
     if (!writes_are_settled) {
         struct sim_record write = tables[SIM_LATEST_WRITE][probe->entry];
         if (distance_to(probe, write) != SETTLED) return false;
         if (!is_settled_in(probe, tables[SIM_OTHER_WRITE])) return false;
-        read.is_joint = write.block == read.block && write.time >= probe->barrier_time;
+        is_joint = write.block == probe->now.block && write.time >= probe->barrier_time;
     }
     enum distance distance = distance_to(probe, latest[probe->entry]);
     if (distance != SETTLED) {
@@ -231,7 +241,7 @@ static inline bool read_quickly(const struct probe *probe, struct sim_record *co
             other[probe->entry] = latest[probe->entry];
         }
     }
-    latest[probe->entry] = read;
+    stamp(probe, &latest[probe->entry], is_joint);
     return true;
 }
 
@@ -241,7 +251,7 @@ static inline bool write_quickly(const struct probe *probe, struct sim_record *c
     for (enum sim_table table = 0; table < SIM_TABLES; table++) {
         if (!is_settled_in(probe, tables[table])) return false;
     }
-    latest[probe->entry] = probe->now;
+    stamp(probe, &latest[probe->entry], false);
     probe->page->latest_write_time = probe->now.time;
     return true;
 }
@@ -261,7 +271,7 @@ static uint32_t check_quickly(struct probe probe, uint32_t lanes, uint64_t page_
         uint64_t offset = access->addresses[lane] - page_start;
         if (offset >= SIM_PAGE_BYTES) break;
         probe.entry = offset >> shift;
-        probe.now.thread = first_thread + lane;
+        probe.thread = first_thread + lane;
         bool is_done = is_read ? read_quickly(&probe, tables, writes_are_settled)
                                : write_quickly(&probe, tables);
         if (!is_done) break;
@@ -269,16 +279,16 @@ static uint32_t check_quickly(struct probe probe, uint32_t lanes, uint64_t page_
     return lanes;
 }
 
-static void check_lane(struct probe *probe, unsigned lane, uint64_t offset, bool changes_memory) {
-    probe->lane = lane;
-    probe->now.thread = sim_thread_number(probe->warp, lane);
-    probe->entry = offset % SIM_PAGE_BYTES >> probe->page->shift;
-    size_t end = probe->entry + (probe->access->bytes >> probe->page->shift);
-    for (; probe->entry < end; probe->entry++) {
-        if (probe->access->kind == SIM_READ) {
-            check_read(probe);
+static void check_lane(struct probe probe, unsigned lane, uint64_t offset, bool changes_memory) {
+    probe.lane = lane;
+    probe.now.thread = probe.thread = sim_thread_number(probe.warp, lane);
+    probe.entry = offset % SIM_PAGE_BYTES >> probe.page->shift;
+    size_t end = probe.entry + (probe.access->bytes >> probe.page->shift);
+    for (; probe.entry < end; probe.entry++) {
+        if (probe.access->kind == SIM_READ) {
+            check_read(&probe);
         } else {
-            check_write(probe, changes_memory);
+            check_write(&probe, changes_memory);
         }
     }
 }
@@ -295,7 +305,7 @@ void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruc
         probe.page =
             sim_history_page(&warp->launch->history, access->region, offset, access->bytes);
         lanes = check_quickly(probe, lanes, access->addresses[lane] - offset % SIM_PAGE_BYTES);
-        if (lanes >> lane & 1) check_lane(&probe, lane, offset, changed >> lane & 1);
+        if (lanes >> lane & 1) check_lane(probe, lane, offset, changed >> lane & 1);
         lanes &= ~(1U << lane);
     }
 }

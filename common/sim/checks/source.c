@@ -15,14 +15,14 @@ bool sim_same_place(struct sim_place a, struct sim_place b) {
 
 // What follows "directory/" in a path, or NULL.
 static const char *path_below(const char *directory, const char *path) {
-    if (!directory || !path) return NULL;
+    if (!directory) return NULL;
     size_t length = strlen(directory);
     return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
 char *sim_source_display_name(const char *path) {
     char *here = realpath(".", NULL), *real = realpath(path, NULL);
-    const char *name = path_below(here, real);
+    const char *name = real ? path_below(here, real) : NULL;
     if (!name) name = path_below(here, path);
     if (!name) name = real && strstr(path, "/../") ? real : path;
     char *copy = sim_copy_string(name, strlen(name));

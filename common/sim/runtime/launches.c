@@ -149,6 +149,23 @@ cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blo
     return sim_leave(launch(sim_enter(), func, configuration, args, true));
 }
 
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args) {
+    if (!config) return sim_result(cudaErrorInvalidValue);
+    bool is_cooperative = false;
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const cudaLaunchAttribute *attribute = &config->attrs[i];
+        if (attribute->id == cudaLaunchAttributeClusterDimension)
+            return sim_result(cudaErrorNotSupported);
+        is_cooperative |=
+            attribute->id == cudaLaunchAttributeCooperative && attribute->val.cooperative;
+    }
+    struct sim_configuration configuration = {.grid = config->gridDim,
+                                              .block = config->blockDim,
+                                              .shared_bytes = config->dynamicSmemBytes,
+                                              .stream = config->stream};
+    return sim_leave(launch(sim_enter(), func, configuration, args, is_cooperative));
+}
+
 // CUDA 13 asks for a handle once, and launches that. The stub's address will do as one.
 cudaError_t __cudaGetKernel(const void **handle, const void *stub) {
     *handle = stub;
