@@ -74,6 +74,7 @@ static bool learn_from(const struct ptx_function *function, const struct ptx_ins
     for (unsigned i = 0; i < ptx->input_count; i++) {
         in[i] = sim_known_bits_of(function, registers, ptx->inputs[i]);
         if (!in[i].is_set && is_first_pass) return true; // a later instruction may set it
+        if (!in[i].is_set) in[i] = knowing(0, 0);        // a parameter, or the result of a call
     }
     bool changed = false;
     for (unsigned i = 0; i < ptx->output_count; i++) {
