@@ -233,6 +233,19 @@ static void time_memory(float *a, float *b) {
     TIME(turn<<<dim3(SIDE / 16, SIDE / 16), dim3(16, 16)>>>(a, b, SIDE, false));
 }
 
+static void time_host_copies(float *a) {
+    const size_t bytes = 32 << 20;
+    void *pinned, *pageable = calloc(bytes, 1);
+    CUDA_CHECK(cudaMallocHost(&pinned, bytes));
+    TIME(cudaMemcpy(pinned, a, 4, cudaMemcpyDeviceToHost));
+    TIME(cudaMemcpy(pinned, a, bytes, cudaMemcpyDeviceToHost));
+    TIME(cudaMemcpy(pageable, a, bytes, cudaMemcpyDeviceToHost));
+    TIME(cudaMemcpy(a, pinned, bytes, cudaMemcpyHostToDevice));
+    TIME(cudaMemcpy(a, pageable, bytes, cudaMemcpyHostToDevice));
+    CUDA_CHECK(cudaFreeHost(pinned));
+    free(pageable);
+}
+
 static void time_cooperation(float *a, float *b) {
     TIME(count_up<<<N / 4096, 256>>>((double *)b, 0, 1));
     TIME(count_up<<<N / 256, 256>>>(b, 0, 256));
@@ -288,6 +301,7 @@ int main(void) {
     CUDA_CHECK(cudaMemset(a, 1, N * sizeof(float)));
     CUDA_CHECK(cudaMemset(b, 1, N * sizeof(float)));
     time_memory(a, b);
+    time_host_copies(a);
     time_cooperation(a, b);
     time_arithmetic(a, b);
     CUDA_CHECK(cudaFree(a));

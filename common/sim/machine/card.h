@@ -12,8 +12,6 @@ enum {
     SIM_MAX_GRID_YZ = 65535,
     SIM_THREADS_PER_MULTIPROCESSOR = 2048,
     SIM_BLOCKS_PER_MULTIPROCESSOR = 32,
-    // More than these multiprocessors hold, so that what works on a larger card works here.
-    SIM_MAX_BLOCKS_UNDER_WAY = 256,
     SIM_BARRIERS = 16,
     SIM_SHARED_BYTES = 48 << 10,
     SIM_SHARED_BYTES_OPT_IN = 64 << 10,

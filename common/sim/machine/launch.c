@@ -1,5 +1,8 @@
 // Blocks run one at a time, in order, each to its end. Only when all the blocks under way seem to
 // be waiting does another one start beside them.
+#include <stdlib.h>
+
+#include "sim/base/heap.h"
 #include "sim/checks/hang.h"
 #include "sim/checks/uninitialized.h"
 #include "sim/machine/block.h"
@@ -7,8 +10,7 @@
 #include "sim/ptx/mangling.h"
 
 struct schedule {
-    struct sim_block
-        *blocks[SIM_MAX_BLOCKS_UNDER_WAY]; // those under way, oldest first; then spares
+    struct sim_block **blocks; // those under way, oldest first; then spares
     size_t under_way, created;
     uint64_t started;
     struct sim_sample sample;
@@ -44,10 +46,11 @@ static bool run_round(struct sim_launch *launch, struct schedule *schedule) {
 
 static void run_blocks(struct sim_launch *launch) {
     struct schedule schedule = {.sample = sim_sample_start(launch)};
-    uint64_t total = sim_volume(launch->grid);
+    uint64_t total = sim_volume(launch->grid), room = sim_most_blocks_under_way(launch->machine);
+    schedule.blocks = sim_allocate(room, sizeof(struct sim_block *));
     bool any_finished = false;
     while ((schedule.under_way || schedule.started < total) && !launch->is_stopped) {
-        bool has_room = schedule.under_way < SIM_MAX_BLOCKS_UNDER_WAY && schedule.started < total;
+        bool has_room = schedule.under_way < room && schedule.started < total;
         if (has_room && (!schedule.under_way || !any_finished)) {
             start_next_block(launch, &schedule);
             launch->idle_polls = 0;
@@ -59,6 +62,7 @@ static void run_blocks(struct sim_launch *launch) {
     sim_history_forget(&launch->history);
     for (size_t i = 0; i < schedule.created; i++)
         sim_block_destroy(schedule.blocks[i]);
+    free(schedule.blocks);
 }
 
 void sim_launch_run(struct sim_launch *launch) {

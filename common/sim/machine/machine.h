@@ -26,6 +26,11 @@ struct sim_machine {
     size_t printed_bytes;
 };
 
+// More than the multiprocessors hold, so that what works on a larger card works here.
+static inline uint64_t sim_most_blocks_under_way(const struct sim_machine *machine) {
+    return 2ULL * machine->multiprocessors * SIM_BLOCKS_PER_MULTIPROCESSOR;
+}
+
 // What a real card would have said about a launch.
 enum sim_outcome {
     SIM_COMPLETED,

@@ -26,7 +26,8 @@ enum {
 // Bytes a clock, for each multiprocessor's share of the card.
 #define MODEL_DRAM_BYTES 16.3
 #define MODEL_L2_BYTES 40.0
-#define MODEL_PCIE_BYTES 0.2
+#define MODEL_PINNED_BYTES 0.2
+#define MODEL_PAGEABLE_BYTES 0.04
 
 // Clocks that one multiprocessor's share of L2 spends on a store that fills only part of a sector.
 #define MODEL_PARTIAL_SECTOR_CLOCKS 3.9

@@ -97,7 +97,8 @@ double sim_estimate_transfer(enum sim_transfer transfer, uint64_t bytes, unsigne
     } costs[] = {
         [SIM_SET_DEVICE] = {MODEL_SET_MILLISECONDS, MODEL_DRAM_BYTES},
         [SIM_WITHIN_DEVICE] = {MODEL_LAUNCH_MILLISECONDS, MODEL_DRAM_BYTES / 2},
-        [SIM_ACROSS_PCIE] = {MODEL_HOST_COPY_MILLISECONDS, MODEL_PCIE_BYTES},
+        [SIM_WITH_PINNED] = {MODEL_HOST_COPY_MILLISECONDS, MODEL_PINNED_BYTES},
+        [SIM_WITH_PAGEABLE] = {MODEL_HOST_COPY_MILLISECONDS, MODEL_PAGEABLE_BYTES},
     };
     double clocks = (double)bytes / multiprocessors / costs[transfer].bytes_per_clock;
     return costs[transfer].delay + clocks / MODEL_CLOCKS_PER_MILLISECOND;

@@ -35,7 +35,7 @@ struct sim_estimate {
 // everything that the card holds in common, so small inputs behave on it as large ones do there.
 struct sim_estimate sim_estimate_launch(const struct sim_demand *demand, unsigned multiprocessors);
 
-enum sim_transfer { SIM_SET_DEVICE, SIM_WITHIN_DEVICE, SIM_ACROSS_PCIE };
+enum sim_transfer { SIM_SET_DEVICE, SIM_WITHIN_DEVICE, SIM_WITH_PINNED, SIM_WITH_PAGEABLE };
 double sim_estimate_transfer(enum sim_transfer transfer, uint64_t bytes, unsigned multiprocessors);
 
 #endif

@@ -107,11 +107,13 @@ static void take_time(struct sim_runtime *runtime, const struct transfer *transf
     int sides_on_card = (to && !to->host_sees) + (from && !from->host_sees);
     enum sim_transfer kind = transfer->is_set     ? SIM_SET_DEVICE
                              : sides_on_card == 2 ? SIM_WITHIN_DEVICE
-                                                  : SIM_ACROSS_PCIE;
+                             : to && from         ? SIM_WITH_PINNED
+                                                  : SIM_WITH_PAGEABLE;
     uint64_t bytes = transfer->size.width * transfer->size.height * transfer->size.depth;
     sim_clock_add_work(&runtime->clock,
                        sim_estimate_transfer(kind, bytes, runtime->machine.multiprocessors));
-    if (kind == SIM_ACROSS_PCIE && !transfer->is_async) sim_clock_wait_for_card(&runtime->clock);
+    if (kind == SIM_WITH_PAGEABLE || (kind == SIM_WITH_PINNED && !transfer->is_async))
+        sim_clock_wait_for_card(&runtime->clock);
 }
 
 static cudaError_t carry_out(struct sim_runtime *runtime, const struct transfer *transfer) {

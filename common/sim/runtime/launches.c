@@ -128,7 +128,7 @@ static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
     case SIM_BAD_RESOURCES: return cudaErrorInvalidValue;
     case SIM_LAUNCH_IS_GOOD: break;
     }
-    if (is_cooperative && sim_volume(launch.grid) > SIM_MAX_BLOCKS_UNDER_WAY) {
+    if (is_cooperative && sim_volume(launch.grid) > sim_most_blocks_under_way(&runtime->machine)) {
         return cudaErrorCooperativeLaunchTooLarge;
     }
     run(runtime, symbol, &launch, arguments, is_cooperative);

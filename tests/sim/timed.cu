@@ -1,0 +1,71 @@
+// Times kernels and host work with events, for time_test.c. Prints a name and a number on each
+// line.
+#include "cuda_check.h"
+#include "cuda_timer.h"
+
+#include <unistd.h>
+
+enum { SIDE = 512 };
+
+__device__ int counter;
+
+namespace {
+__global__ void idle_loop(int turns) {
+    int unused = 0;
+    for (int k = 0; k < turns; k++)
+        unused += k;
+}
+} // namespace
+
+__global__ void count_once() {
+    counter++;
+    printf("from the kernel\n");
+}
+
+__global__ void naive(const int *in, int *out) {
+    int x = blockIdx.x * 32 + threadIdx.x;
+    for (int y = blockIdx.y * 32 + threadIdx.y; y < blockIdx.y * 32 + 32; y += 8)
+        out[x * SIDE + y] = in[y * SIDE + x];
+}
+
+template <int PAD>
+static __global__ void tiled(const int *in, int *out) {
+    __shared__ int tile[32][32 + PAD];
+    int x = threadIdx.x, y = threadIdx.y;
+    for (int k = 0; k < 32; k += 8)
+        tile[y + k][x] = in[(blockIdx.y * 32 + y + k) * SIDE + blockIdx.x * 32 + x];
+    __syncthreads();
+    for (int k = 0; k < 32; k += 8)
+        out[(blockIdx.x * 32 + y + k) * SIDE + blockIdx.y * 32 + x] = tile[x][y + k];
+}
+
+template <typename Work>
+static void print_time(const char *name, Work work) {
+    CudaTimer timer = cuda_timer_new();
+    while (cuda_timer_needs_run(&timer)) {
+        cuda_timer_start(&timer);
+        work();
+        cuda_timer_stop(&timer);
+    }
+    printf("%s %g\n", name, cuda_timer_median_ms(&timer));
+}
+
+int main(void) {
+    int *in, *out, count;
+    CUDA_CHECK(cudaMalloc(&in, SIDE * SIDE * sizeof(int)));
+    CUDA_CHECK(cudaMalloc(&out, SIDE * SIDE * sizeof(int)));
+    CUDA_CHECK(cudaMemset(in, 1, SIDE * SIDE * sizeof(int)));
+    dim3 grid(SIDE / 32, SIDE / 32), block(32, 8);
+    print_time("naive", [&] { naive<<<grid, block>>>(in, out); });
+    print_time("unpadded", [&] { tiled<0><<<grid, block>>>(in, out); });
+    print_time("padded_tile", [&] { tiled<1><<<grid, block>>>(in, out); });
+    print_time("idle_loop", [] { idle_loop<<<1, 32>>>(20000); });
+    print_time("sleep", [] { usleep(20000); });
+
+    count_once<<<1, 1>>>();
+    CUDA_CHECK(cudaMemcpyFromSymbol(&count, counter, sizeof count));
+    printf("counter %d\n", count);
+    CUDA_CHECK(cudaFree(in));
+    CUDA_CHECK(cudaFree(out));
+    return 0;
+}
