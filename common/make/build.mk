@@ -16,7 +16,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sani
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(STRICT),-Werror)
 PREPROCESS := -std=c11 -D_GNU_SOURCE -Icommon -Itests -isystem "$(CUDA_INCLUDE)" $(CHECK_CFLAGS)
 COMPILE = $(CC) $(PREPROCESS) -O2 -g $(WARNINGS) $(SANITIZERS) $(EXTRA) -MMD -MP
-LINK = $(CC) $(SANITIZERS) -o $@ $(filter %.o %.a,$^)
+LINK = $(CC) $(SANITIZERS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 SYSTEM_LIBS := -lstdc++ -lm -lpthread -ldl -lrt
 
 objects = $(patsubst %.c,$(INTO)/objects/%.o,$(wildcard $1))
@@ -65,5 +65,8 @@ $(INTO)/tests/%: $(INTO)/objects/tests/%.o $(SUPPORT) $(SUITE_PARTS) $(INTO)/lib
                  $(INTO)/libsim.a
 	@mkdir -p $(@D)
 	$(LINK) $(CHECK_LIBS) $(SYSTEM_LIBS)
+
+# A test of several files keeps the others in a folder of its own name.
+$(foreach test,$(TESTS),$(eval $(test): $(call objects,$(test:$(INTO)/%_test=%)/*.c)))
 
 -include $(shell find $(INTO)/objects -name '*.d' 2>/dev/null)

@@ -121,15 +121,6 @@ static uint64_t convert_address(const struct ptx_instruction *cvta, uint64_t add
            (cvta->flags & PTX_FROM_GENERIC ? 0 : sim_window_start(SIM_SHARED_WINDOW));
 }
 
-static enum ptx_space space_of(uint64_t address) {
-    switch (address >> SIM_WINDOW_SHIFT) {
-    case SIM_SHARED_WINDOW: return PTX_SHARED;
-    case SIM_LOCAL_WINDOW: return PTX_LOCAL;
-    case SIM_ARGUMENT_WINDOW: return PTX_PARAM;
-    default: return PTX_GLOBAL;
-    }
-}
-
 static uint64_t pack(const struct ptx_instruction *ptx, const uint64_t *in) {
     unsigned bits = 8 * ptx_type_bytes(ptx->type) / ptx->input_count;
     uint64_t packed = 0;
@@ -144,7 +135,6 @@ uint64_t sim_compute(const struct ptx_instruction *ptx, const uint64_t *in) {
     case PTX_PACK: return pack(ptx, in);
     case PTX_CVT: return convert(ptx, in[0]);
     case PTX_CVTA: return convert_address(ptx, in[0] + in[1]);
-    case PTX_ISSPACEP: return space_of(in[0]) == ptx->space;
     case PTX_SELP: return in[2] ? in[0] : in[1];
     case PTX_SLCT:
         return relate(ptx->source_type, ptx->flags, in[2], 0) & (EQUAL | GREATER) ? in[0] : in[1];

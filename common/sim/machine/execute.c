@@ -91,6 +91,28 @@ static void execute_unpack(struct sim_warp *warp, const struct sim_instruction *
     }
 }
 
+static enum ptx_space space_of(const struct sim_memory *memory, uint64_t address) {
+    switch (address >> SIM_WINDOW_SHIFT) {
+    case SIM_SHARED_WINDOW: return PTX_SHARED;
+    case SIM_LOCAL_WINDOW: return PTX_LOCAL;
+    case SIM_ARGUMENT_WINDOW: return PTX_PARAM;
+    default: break;
+    }
+    const struct sim_region *region = sim_memory_find(memory, address);
+    return region && region->kind == SIM_CONSTANT ? PTX_CONST : PTX_GLOBAL;
+}
+
+static void execute_space_test(struct sim_warp *warp, const struct sim_instruction *instruction,
+                               uint32_t lanes) {
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    sim_pass_marks(warp, instruction, lanes);
+    FOR_EACH_LANE (lane, lanes) {
+        uint64_t address = sim_operand(warp, ptx->inputs[0])->lane[lane];
+        sim_operand(warp, ptx->outputs[0])->lane[lane] =
+            space_of(&warp->launch->machine->memory, address) == ptx->space;
+    }
+}
+
 // The clock ticks as instructions run, so a loop that waits for it ends.
 static void execute_clock(struct sim_warp *warp, const struct sim_instruction *instruction,
                           uint32_t lanes) {
@@ -121,6 +143,7 @@ static void execute_unsupported(struct sim_warp *warp, const struct sim_instruct
 static sim_executor *const executors[PTX_OPCODE_COUNT] = {
     [PTX_UNSUPPORTED] = execute_unsupported,
     [PTX_NOP] = execute_nothing,
+    [PTX_ISSPACEP] = execute_space_test,
     [PTX_UNPACK] = execute_unpack,
     [PTX_CLOCK] = execute_clock,
     [PTX_LD] = sim_execute_load,

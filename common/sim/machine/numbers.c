@@ -1,6 +1,7 @@
 #include "sim/machine/numbers.h"
 
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 
 // A half has a sign, 5 bits of exponent and 10 of fraction.
@@ -43,10 +44,22 @@ double sim_decode_real(uint64_t bits, enum ptx_type type, uint32_t flags) {
     return type == PTX_F32 ? sim_as_float(bits) : sim_as_double(bits);
 }
 
+static uint64_t encode(double value, enum ptx_type type) {
+    if (type == PTX_F16) return encode_half(value);
+    return type == PTX_F32 ? sim_float_bits((float)value) : sim_double_bits(value);
+}
+
+// The card rounds to full precision before it asks whether a result is subnormal, so one that
+// reaches the least normal number only by the coarser steps below it is flushed too. Twice the
+// value has full precision.
+static bool is_tiny(double value, enum ptx_type type) {
+    double least = type == PTX_F16 ? 0x1p-14 : type == PTX_F32 ? FLT_MIN : DBL_MIN;
+    return fabs(value) < least &&
+           fabs(sim_decode_real(encode(2 * value, type), type, 0)) < 2 * least;
+}
+
 uint64_t sim_encode_real(double value, enum ptx_type type, uint32_t flags) {
     if (flags & PTX_SAT) value = value > 1 ? 1 : value > 0 ? value : 0;
-    uint64_t bits = type == PTX_F16   ? encode_half(value)
-                    : type == PTX_F32 ? sim_float_bits((float)value)
-                                      : sim_double_bits(value);
-    return flags & PTX_FTZ ? flush_subnormal(bits, type) : bits;
+    if (flags & PTX_FTZ && is_tiny(value, type)) value = copysign(0, value);
+    return encode(value, type);
 }

@@ -4,6 +4,7 @@
 #include "sim/machine/arithmetic.h"
 #include "sim/machine/numbers.h"
 
+#include <float.h>
 #include <math.h>
 
 // A NaN loses against a number, and -0 is less than +0.
@@ -19,12 +20,21 @@ static double divide(const struct ptx_instruction *ptx, double a, double b) {
     return overflows ? a * copysign(0, b) : a / b;
 }
 
+// Going through a double would round twice. At the least normal float, .ftz needs the result in
+// full precision, which is half the result for doubled operands.
+static double multiply_add_floats(const struct ptx_instruction *ptx, double a, double b, double c) {
+    float result = fmaf((float)a, (float)b, (float)c);
+    if (!(ptx->flags & PTX_FTZ) || fabsf(result) != FLT_MIN) return result;
+    if (fabs(a) > fabs(b)) return multiply_add_floats(ptx, b, a, c); // doubling must not overflow
+    return (double)fmaf(2 * (float)a, (float)b, 2 * (float)c) / 2;
+}
+
 static double evaluate(const struct ptx_instruction *ptx, double a, double b, double c) {
     switch (ptx->opcode) {
     case PTX_ADD: return a + b;
     case PTX_SUB: return a - b;
     case PTX_MUL: return a * b;
-    case PTX_MAD: return ptx->type == PTX_F32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
+    case PTX_MAD: return ptx->type == PTX_F32 ? multiply_add_floats(ptx, a, b, c) : fma(a, b, c);
     case PTX_DIV: return divide(ptx, a, b);
     case PTX_ABS: return fabs(a);
     case PTX_NEG: return -a;

@@ -2,6 +2,7 @@
 
 #include "sim/base/heap.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,21 +62,15 @@ static uint64_t read_digits(struct ptx_lexer *lexer, unsigned base) {
 
 // nvcc writes floating-point numbers in hexadecimal; only inline assembly has ones like 1.5e-3.
 static uint64_t read_decimal_fraction(struct ptx_lexer *lexer) {
-    double value = 0, scale = 1;
-    bool after_point = false;
-    for (char c; is_digit(c = peek(lexer, 0)) || (c == '.' && !after_point); lexer->next++) {
-        if (after_point) scale *= 10;
-        if (c == '.') after_point = true;
-        if (c != '.') value = value * 10 + (c - '0');
-    }
-    if ((peek(lexer, 0) | 0x20) == 'e') {
-        bool negative = peek(lexer, 1) == '-';
-        lexer->next += negative || peek(lexer, 1) == '+' ? 2 : 1;
-        double *scaled = negative ? &scale : &value;
-        for (uint64_t exponent = read_digits(lexer, 10) % 1000; exponent; exponent--)
-            *scaled *= 10;
-    }
-    value /= scale;
+    char copy[128] = ""; // the text has no terminator for strtod to stop at
+    for (size_t i = 0; i + 1 < sizeof copy; i++)
+        copy[i] = peek(lexer, i);
+    locale_t plain =
+        newlocale(LC_ALL_MASK, "C", NULL); // the program's own may have a decimal comma
+    char *end;
+    double value = strtod_l(copy, &end, plain);
+    freelocale(plain);
+    lexer->next += end - copy;
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;

@@ -53,7 +53,9 @@ cudaError_t cudaMallocHost(void **ptr, size_t size) {
 }
 
 cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
-    (void)flags; // all pinned memory is portable and mapped
+    // These are only checked: all pinned memory is portable and mapped.
+    const unsigned known = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+    if (flags & ~known) return sim_result(cudaErrorInvalidValue);
     return cudaMallocHost(pHost, size);
 }
 

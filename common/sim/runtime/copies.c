@@ -99,7 +99,8 @@ static cudaError_t check_shape(const struct transfer *transfer) {
     if (transfer->size.height == 1 && transfer->size.depth == 1) return cudaSuccess;
     bool fits = transfer->size.width <= transfer->to.pitch &&
                 (transfer->is_set || transfer->size.width <= transfer->from.pitch);
-    return fits ? cudaSuccess : cudaErrorInvalidPitchValue;
+    if (fits) return cudaSuccess;
+    return transfer->is_set ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue;
 }
 
 static void take_time(struct sim_runtime *runtime, const struct transfer *transfer,
@@ -258,7 +259,10 @@ static cudaError_t copy_symbol(struct transfer copy, bool is_upload, const void 
     const struct sim_region *variable = enter_variable(copy.call, symbol);
     if (!variable) return sim_leave(cudaErrorInvalidSymbol);
     (is_upload ? &copy.to : &copy.from)->start = (const void *)(variable->base + offset);
-    return sim_leave(is_async ? in_stream(copy, stream) : at_once(copy));
+    cudaError_t error = is_async ? in_stream(copy, stream) : at_once(copy);
+    bool is_backwards = copy.kind == cudaMemcpyHostToHost ||
+                        copy.kind == (is_upload ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice);
+    return sim_leave(error && is_backwards ? cudaErrorInvalidMemcpyDirection : error);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,

@@ -158,17 +158,22 @@ static size_t *find_limit(struct sim_runtime *runtime, enum cudaLimit limit) {
     }
 }
 
+static cudaError_t why_no_limit(enum cudaLimit limit) {
+    return limit <= cudaLimitPersistingL2CacheSize ? cudaErrorUnsupportedLimit
+                                                   : cudaErrorInvalidValue;
+}
+
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
     size_t *found = find_limit(sim_enter(), limit);
     if (found) *found = value;
-    return sim_leave(found ? cudaSuccess : cudaErrorUnsupportedLimit);
+    return sim_leave(found ? cudaSuccess : why_no_limit(limit));
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit) {
     const size_t *found = find_limit(sim_enter(), limit);
     if (!pValue) return sim_leave(cudaErrorInvalidValue);
     if (found) *pValue = *found;
-    return sim_leave(found ? cudaSuccess : cudaErrorUnsupportedLimit);
+    return sim_leave(found ? cudaSuccess : why_no_limit(limit));
 }
 
 // No profiler of NVIDIA's is attached, so as on a card there is nothing to do.

@@ -58,8 +58,9 @@ const char *cudaGetErrorString(cudaError_t error) {
     return find(error).text;
 }
 
+// Even a kernel's failure is cleared here, though the next call that needs the card brings it back.
 cudaError_t cudaPeekAtLastError(void) {
-    return sim_result(sim_host_thread()->last_error);
+    return sim_host_thread()->last_error;
 }
 
 cudaError_t cudaGetLastError(void) {

@@ -113,7 +113,7 @@ static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
     configuration.site = launch_site();
     if (runtime->kernel_error) return cudaSuccess; // it waits in vain behind the one that failed
     struct sim_host_symbol *symbol = sim_find_kernel(runtime, stub);
-    if (!symbol) return cudaErrorInvalidDeviceFunction;
+    if (!symbol) return cudaErrorInvalidResourceHandle;
     if (!sim_is_stream(runtime, configuration.stream)) return cudaErrorInvalidResourceHandle;
     if (!arguments && symbol->kernel.function->ptx->parameter_count) return cudaErrorInvalidValue;
 
@@ -124,7 +124,8 @@ static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
                                 .block = {block.x, block.y, block.z},
                                 .dynamic_shared_bytes = configuration.shared_bytes};
     switch (sim_check_launch(&launch, symbol->max_dynamic_shared_bytes, &configuration.site)) {
-    case SIM_BAD_SHAPE: return cudaErrorInvalidConfiguration;
+    case SIM_BAD_SHAPE: // CUDA 13 no longer has a code of its own for this
+        return CUDART_VERSION < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
     case SIM_BAD_RESOURCES: return cudaErrorInvalidValue;
     case SIM_LAUNCH_IS_GOOD: break;
     }
@@ -216,7 +217,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const 
     const struct sim_host_symbol *symbol = sim_find_kernel(sim_enter(), func);
     if (!symbol) return sim_leave(cudaErrorInvalidDeviceFunction);
     if (!numBlocks || blockSize <= 0) return sim_leave(cudaErrorInvalidValue);
-    *numBlocks = dynamicSMemSize > symbol->max_dynamic_shared_bytes
+    *numBlocks = blockSize > SIM_MAX_THREADS || dynamicSMemSize > symbol->max_dynamic_shared_bytes
                      ? 0
                      : blocks_per_multiprocessor(&symbol->kernel, blockSize, dynamicSMemSize);
     return sim_leave(cudaSuccess);

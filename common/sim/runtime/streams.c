@@ -87,7 +87,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
-    if (!event) return sim_result(cudaErrorInvalidValue);
+    const unsigned known = cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+    if (!event || flags & ~known) return sim_result(cudaErrorInvalidValue);
     *event = create(sim_enter(), SIM_EVENT, flags);
     return sim_leave(cudaSuccess);
 }

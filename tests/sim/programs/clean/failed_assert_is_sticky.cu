@@ -1,7 +1,7 @@
 // expect: clean
-// After a failed assert every call fails, until the device is reset.
+// After a failed assert every call that needs the card fails, until the device is reset.
 // prints: cudaErrorAssert
-// prints: cudaErrorAssert
+// prints: cudaSuccess
 // prints: cudaErrorAssert
 // prints: cudaSuccess
 #include <cassert>
