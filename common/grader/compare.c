@@ -86,7 +86,9 @@ static int digits_of(enum element_type type) {
 static void describe_first(const struct comparison *comparison, size_t i, struct text *text) {
     int digits = digits_of(comparison->buffer->type);
     add_element_name(text, comparison->buffer, comparison->extent, i);
-    text_add(text, ": got %.*g, expected %.*g", digits, got_at(comparison, i), digits,
+    double got = got_at(comparison, i);
+    text_add(text, ": got %.*g%s, expected %.*g", digits, got,
+             got == comparison->poison ? " (leftover garbage)" : "", digits,
              expected_at(comparison, i));
     if (comparison->tolerance) text_add(text, " to within %.2g", comparison->tolerance[i]);
     text_add(text, "\n");

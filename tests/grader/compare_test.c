@@ -69,7 +69,8 @@ END_TEST
 
 START_TEST(an_unwritten_tail_is_named) {
     set_up(&copy, (struct shape){{257}});
-    struct path first = path_of("out[256]: got %d, expected %d\n", POISON_INT, got[256]);
+    struct path first =
+        path_of("out[256]: got %d (leftover garbage), expected %d\n", POISON_INT, got[256]);
     got[256] = POISON_INT;
     const char *complaint = complaint_about(got);
     assert_contains(complaint, first.name);

@@ -33,8 +33,8 @@ static int run_sizes(struct sweep *sweep, enum program program, const struct sha
     for (; right && shapes[count].size[0]; count++) {
         if (trial.child.finding_count == 0) first_faulty = shapes[count];
         right = trial_case(&trial, shapes[count], calls);
+        if (right) child_finish(&trial.child); // a leak then shows at the size that made it
     }
-    if (right) child_finish(&trial.child);
     if (program == PROGRAM_OPTIMISED) sweep->grading->work[sweep->function] = trial.last.work;
     sweep->unsupported |= !trial.child.on_gpu && trial.child.state == CHILD_UNCHECKABLE;
     const struct feature *lacking = sweep->grading->lack.feature;
