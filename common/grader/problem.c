@@ -116,6 +116,7 @@ void problem_refill(struct problem *problem) {
     for (int i = 0; i < task_buffer_count(task); i++)
         if (buffer_is_input(&task->buffers[i]))
             fill(problem, i, (struct span){0, problem_elements(problem, i)}, 1);
+    if (task->adjust_inputs) task->adjust_inputs(problem);
 }
 
 size_t problem_change_one(struct problem *problem, int buffer) {

@@ -60,6 +60,9 @@ struct task {
     // Integer inputs are drawn from plus and minus 1 to this, which must rule out overflow.
     int (*largest_value)(const struct problem *problem);
 
+    // Reworks fresh random inputs, for faults that evenly spread values would hide. May be NULL.
+    void (*adjust_inputs)(struct problem *problem);
+
     // Fills in the output and, for floating point, the tolerance.
     void (*reference)(struct problem *problem);
 
