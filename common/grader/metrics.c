@@ -22,6 +22,7 @@ static void describe_stores(const double *counts, struct text *text) {
 static void describe_conflicts(const double *counts, struct text *text) {
     double requests = counts[SIM_SHARED_LOAD_REQUESTS] + counts[SIM_SHARED_STORE_REQUESTS];
     double passes = counts[SIM_SHARED_LOAD_WAVEFRONTS] + counts[SIM_SHARED_STORE_WAVEFRONTS];
+    if (counts[SIM_SHARED_ATOMICS] > 0) return; // their requests and passes are not counted
     text_add(text, "each warp's access takes %.3g passes through the banks where %.3g would do",
              passes / requests, (passes - counts[SIM_BANK_CONFLICTS]) / requests);
 }

@@ -132,8 +132,10 @@ static double count_shared(struct sim_profiler *profiler, const struct sim_warp 
     const struct ptx_instruction *ptx = &instruction->ptx;
     if (access->kind == SIM_UPDATE) {
         counts[SIM_SHARED_ATOMICS] += __builtin_popcount(access->lanes);
-        return sim_count_wavefronts(access, access->bytes, is_increment(warp, ptx)).count *
-               (ptx_is_float(ptx->type) ? MODEL_SHARED_REAL_ATOMIC_FACTOR : 1);
+        struct sim_wavefronts turns =
+            sim_count_wavefronts(access, access->bytes, is_increment(warp, ptx));
+        counts[SIM_BANK_CONFLICTS] += turns.count - turns.fewest;
+        return turns.count * (ptx_is_float(ptx->type) ? MODEL_SHARED_REAL_ATOMIC_FACTOR : 1);
     }
     unsigned bytes = op_of(profiler, warp, instruction)->shared_bytes;
     if (bytes == 0) return 0;
