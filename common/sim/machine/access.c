@@ -113,7 +113,10 @@ void sim_access_each_region(struct sim_warp *warp, const struct sim_instruction 
             left &= ~refused;
         }
     }
-    if (refused) excuse_results(warp, ptx, refused);
+    if (!refused) return;
+    excuse_results(warp, ptx, refused);
+    // A flag at a bad address never changes, so waiting for it counts towards a hang too.
+    warp->launch->idle_polls += kind == SIM_UPDATE || ptx->flags & (PTX_VOLATILE | PTX_ATOMIC);
 }
 
 void sim_note_poll(struct sim_warp *warp, const struct sim_access *access) {
