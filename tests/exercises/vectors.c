@@ -39,7 +39,7 @@ static int largest_in_chunk(const struct problem *problem) {
     return largest_addend(problem->function->chunk);
 }
 
-static void add_up_chunks(struct problem *problem) {
+void add_up_chunks(struct problem *problem) {
     const int *data = problem->data[0];
     int *partial = problem->data[1];
     int n = problem->shape.size[0], chunk = problem->function->chunk;

@@ -12,6 +12,9 @@ struct extent extent_chunks(const struct problem *problem);
 int largest_addend(double terms);
 int largest_factor(double terms);
 
+// A reference: the second buffer gets the sum of each chunk of the first.
+void add_up_chunks(struct problem *problem);
+
 extern const struct shape vector_sizes[], vector_gpu_sizes[], vector_timing_sizes[];
 
 // The part of a task that every exercise over n elements has in common.
