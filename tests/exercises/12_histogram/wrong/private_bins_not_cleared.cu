@@ -1,0 +1,17 @@
+// Shared memory does not start as zeros.
+// stage: output
+// says: uninitialized
+// function: histogram_private
+
+__global__ void kernel(const unsigned char *in, int *bins, int n) {
+    __shared__ int counts[256];
+    for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256)
+        atomicAdd(&counts[in[i]], 1);
+    __syncthreads();
+    atomicAdd(&bins[threadIdx.x], counts[threadIdx.x]);
+}
+
+void histogram_private(const unsigned char *in, int *bins, int n) {
+    cudaMemsetAsync(bins, 0, 256 * sizeof(int));
+    kernel<<<n / 8192 + 1, 256>>>(in, bins, n);
+}
