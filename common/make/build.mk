@@ -29,6 +29,7 @@ SUITE_PARTS := $(filter-out %_test.o,$(call objects,tests/exercises/*.c))
 SUPPORT := $(call objects,tests/support/*.c)
 SUITES := $(patsubst tests/exercises/%/suite.c,$(INTO)/suites/%,$(wildcard tests/exercises/*/suite.c))
 TESTS := $(patsubst %.c,$(INTO)/%,$(wildcard tests/*/*_test.c))
+BENCHES := $(patsubst %.c,$(INTO)/%,$(wildcard tests/bench/*_bench.c))
 
 .PHONY: programs tests
 programs: $(INTO)/libsim.a $(INTO)/cuda-ladder $(INTO)/gpu-probe $(RUNNER) $(INSERTS) $(SUITES)
@@ -66,7 +67,8 @@ $(INTO)/tests/%: $(INTO)/objects/tests/%.o $(SUPPORT) $(SUITE_PARTS) $(INTO)/lib
 	@mkdir -p $(@D)
 	$(LINK) $(CHECK_LIBS) $(SYSTEM_LIBS)
 
-# A test of several files keeps the others in a folder of its own name.
+# A test or a benchmark of several files keeps the others in a folder of its own name.
 $(foreach test,$(TESTS),$(eval $(test): $(call objects,$(test:$(INTO)/%_test=%)/*.c)))
+$(foreach bench,$(BENCHES),$(eval $(bench): $(call objects,$(bench:$(INTO)/%_bench=%)/*.c)))
 
 -include $(shell find $(INTO)/objects -name '*.d' 2>/dev/null)

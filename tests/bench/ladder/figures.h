@@ -1,0 +1,40 @@
+// The figures from one run of the ladder's benchmark, and its two views: a table and a chart.
+#ifndef TESTS_BENCH_LADDER_FIGURES_H
+#define TESTS_BENCH_LADDER_FIGURES_H
+
+#include "grader/base/text.h"
+
+enum { MOST_RACES = 128 };
+
+// One function of a solution beside one library routine.
+struct race {
+    char exercise[64], function[64], input[64], library[64];
+    double milliseconds, library_milliseconds;
+    double bytes, operations; // only the one that limits it; the other is 0
+    double target;            // for race_share_of_library; 0 if there is none
+};
+
+struct figures {
+    char card[128], toolkit[16];
+    double copy_rate; // in GB/s
+    struct race races[MOST_RACES];
+    int race_count;
+};
+
+// The saved form has tabs between fields. Its first line holds the card, the toolkit and the copy
+// rate, and each further line the fields of one race, in order.
+bool figures_parse(const char *saved, struct figures *figures, struct text *error);
+
+// In Markdown, which also reads well on a terminal.
+void figures_add_table(const struct figures *figures, struct text *table);
+
+// In chart.c.
+void figures_add_chart(const struct figures *figures, struct text *svg);
+
+// Above 1, the solution is the faster.
+double race_share_of_library(const struct race *race);
+
+// In GB/s, or in billions of operations a second.
+double race_rate(const struct race *race);
+
+#endif
