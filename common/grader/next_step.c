@@ -13,7 +13,6 @@ void grading_add_command(const struct grading *grading, struct text *text) {
     }
     if (options->device && strcmp(options->device, "auto") != 0)
         text_add(text, " DEVICE=%s", options->device);
-    if (options->stage == STAGE_SPEED) text_add(text, " STAGE=speed");
 }
 
 // The file's first, unless that belongs to another function, which has passed.

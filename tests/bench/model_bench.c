@@ -41,8 +41,11 @@ static bool is_timeable(const char *file) {
     file_read(file, 1 << 20, &source, &error);
     const char *text = text_string(&source);
     bool timeable = strstr(file, "/right/") || strstr(text, "// stage: speed") ||
-                    (strstr(text, "// stage: technique") && !strstr(file, "_does_") &&
-                     !strstr(file, "/serial.cu"));
+                    strstr(text, "// stage: technique");
+    const char *exceptions[] = {"the host does", "one thread does", "too few threads",
+                                "hands the work", "write the kernel"};
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++)
+        timeable &= !strstr(text, exceptions[i]);
     text_free(&source);
     text_free(&error);
     return timeable;

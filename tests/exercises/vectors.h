@@ -18,10 +18,10 @@ void add_up_chunks(struct problem *problem);
 extern const struct shape vector_sizes[], vector_gpu_sizes[], vector_timing_sizes[];
 
 // The part of a task that every exercise over n elements has in common.
-#define VECTOR_SIZES                                                                               \
+#define VECTOR_SIZES VECTOR_SIZES_TIMED_AT(vector_timing_sizes)
+#define VECTOR_SIZES_TIMED_AT(timed)                                                               \
     .dimensions = {"n"}, .largest_size = 1 << 27, .sizes = vector_sizes,                           \
-    .large_size = {{(1 << 19) + 77}}, .gpu_sizes = vector_gpu_sizes,                               \
-    .timing_sizes = vector_timing_sizes
+    .large_size = {{(1 << 19) + 77}}, .gpu_sizes = vector_gpu_sizes, .timing_sizes = (timed)
 
 // A limit that several sums share.
 #define FEW_ATOMICS                                                                                \

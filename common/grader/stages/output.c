@@ -14,12 +14,13 @@ struct sweep {
     bool unsupported;
 };
 
-static void collect_findings(struct sweep *sweep, const struct child *child, struct shape shape) {
+static void collect_findings(struct sweep *sweep, const struct trial *trial, struct shape shape) {
+    const struct child *child = &trial->child;
     if (child->finding_count == 0) return;
     sweep->findings = child->finding_count;
     text_add(&sweep->safety->explanation, "%s", text_string(&child->findings));
     if (sweep->output->status != STATUS_FAIL)
-        trial_add_repeat(sweep->grading, shape, &sweep->safety->explanation);
+        trial_add_repeat(trial, shape, &sweep->safety->explanation);
 }
 
 // Returns how many of `shapes` were right, or -1 after a failure.
@@ -38,9 +39,11 @@ static int run_sizes(struct sweep *sweep, enum program program, const struct sha
     if (program == PROGRAM_OPTIMISED) sweep->grading->work[sweep->function] = trial.last.work;
     sweep->unsupported |= !trial.child.on_gpu && trial.child.state == CHILD_UNCHECKABLE;
     const struct feature *lacking = sweep->grading->lack.feature;
-    if (trial.child.called_stand_in && lacking && lacking->library)
+    if (trial.child.called_stand_in && lacking && lacking->library) {
+        text_free(&sweep->output->explanation); // this time it is the student's doing
         technique_refuse_library(sweep->grading, sweep->function, lacking->name);
-    collect_findings(sweep, &trial.child, first_faulty);
+    }
+    collect_findings(sweep, &trial, first_faulty);
     trial_stop(&trial);
     return right ? count : -1;
 }

@@ -54,11 +54,12 @@ static void judge(const struct grading *grading, const struct function *function
     double ratio = timing->milliseconds / timing->solution_milliseconds;
     double amount =
         task->operations ? task->operations(&problem) : (double)problem_moved_bytes(&problem);
+    double rate = amount / timing->milliseconds / 1e6;
     bool fast = function->baseline || ratio <= timing_limit(timing);
     verdict_set(verdict, fast ? STATUS_PASS : STATUS_FAIL,
-                "%s%.3f ms, %.0f %s, %.2f times the solution's time%s",
+                "%s%.3f ms, %.*f %s, %.2f times the solution's time%s",
                 timing->estimated ? "estimated for an H200: " : "", timing->milliseconds,
-                amount / timing->milliseconds / 1e6, task->operations ? "GOP/s" : "GB/s", ratio,
+                rate < 10 ? 2 : 0, rate, task->operations ? "GOP/s" : "GB/s", ratio,
                 function->baseline ? " (no limit)" : "");
     if (!fast) explain_slowness(grading, function, timing, &verdict->explanation);
 }

@@ -7,9 +7,11 @@
 // An output is filled with each in turn, so a wrong answer cannot match the garbage twice.
 static const unsigned char POISONS[] = {0x41, 0x42};
 
-void trial_add_repeat(const struct grading *grading, struct shape shape, struct text *text) {
+void trial_add_repeat(const struct trial *trial, struct shape shape, struct text *text) {
+    const struct grading *grading = trial->grading;
     text_add(text, "To repeat this case: ");
     grading_add_command(grading, text);
+    if (trial->timed || grading->options.stage == STAGE_SPEED) text_add(text, " STAGE=speed");
     for (int i = 0; i < MOST_DIMENSIONS && shape.size[i]; i++)
         text_add(text, "%s%d", i ? "x" : " SIZE=", shape.size[i]);
     text_add(text, " SEED=%" PRIu64 "\n", grading->options.seed);
@@ -39,7 +41,7 @@ static bool record_failure(struct trial *trial, struct shape shape, const char *
         text_add(text, "  An earlier call on the same buffers, with other contents, was right. Is "
                        "anything kept between calls?\n");
     child_add_printed(child, text);
-    if (child->state != CHILD_UNCHECKABLE) trial_add_repeat(trial->grading, shape, text);
+    if (child->state != CHILD_UNCHECKABLE) trial_add_repeat(trial, shape, text);
     text_free(&sizes);
     return false;
 }
@@ -84,6 +86,7 @@ static bool inputs_are_unchanged(struct child *child, const struct problem *prob
 
 bool trial_call(struct trial *trial, struct problem *problem, bool timed) {
     struct child *child = &trial->child;
+    trial->timed = timed;
     unsigned char poison = POISONS[trial->calls++ % COUNT_OF(POISONS)];
     struct text difference = {0};
     const void *output = child_call(child, poison, timed, &trial->last)

@@ -13,6 +13,7 @@ struct trial {
     struct child child;
     int calls;        // on the present buffers
     struct call last; // the latest call
+    bool timed;       // that call was
 };
 
 // Each returns false once it has recorded a failure.
@@ -30,6 +31,6 @@ bool trial_sample(struct trial *trial, const struct problem *problem, struct sim
 void trial_stop(struct trial *trial);
 
 // The line to paste that repeats one case.
-void trial_add_repeat(const struct grading *grading, struct shape shape, struct text *text);
+void trial_add_repeat(const struct trial *trial, struct shape shape, struct text *text);
 
 #endif

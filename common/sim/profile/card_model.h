@@ -26,8 +26,8 @@ enum {
 // Bytes a clock, for each multiprocessor's share of the card.
 #define MODEL_DRAM_BYTES 16.3
 #define MODEL_L2_BYTES 40.0
-#define MODEL_PINNED_BYTES 0.2
-#define MODEL_PAGEABLE_BYTES 0.04
+#define MODEL_PINNED_BYTES 0.18
+#define MODEL_PAGEABLE_BYTES 0.025
 
 // Clocks that one multiprocessor's share of L2 spends on a store that fills only part of a sector.
 #define MODEL_PARTIAL_SECTOR_CLOCKS 3.9
@@ -49,7 +49,7 @@ enum { MODEL_ATOMIC_STRETCH_BYTES = 512 };
 // Milliseconds that a call keeps the card waiting.
 #define MODEL_LAUNCH_MILLISECONDS 0.005
 #define MODEL_SET_MILLISECONDS 0.002
-#define MODEL_HOST_COPY_MILLISECONDS 0.01
+#define MODEL_HOST_COPY_MILLISECONDS 0.014
 
 // Limits overlap only in part. They are combined as a p-norm, with this p.
 #define MODEL_OVERLAP 3.0

@@ -181,7 +181,7 @@ static void see_access(void *context, const struct sim_warp *warp,
     } else if (kind == SIM_LOCAL) {
         // The hardware interleaves the lanes' copies, so a word of each makes one line.
         counts[SIM_LOCAL_REQUESTS] += profiler->is_new_request;
-        l1_clocks = (access->bytes + 3) / 4 * 1U;
+        l1_clocks = access->bytes < 4 ? 1 : access->bytes / 4.0;
     } else if (kind != SIM_CONSTANT && kind != SIM_ARGUMENTS) {
         struct sim_sectors sectors;
         sim_find_sectors(access, &sectors);

@@ -18,12 +18,17 @@ static void add_up_products(struct problem *problem) {
     problem->tolerance[0] = 2 * nu / (1 - nu) * magnitude;
 }
 
+// A large card gets the last of these, so that a few more calls on the host, to ask about the card
+// or to clear the result, do not decide the verdict.
+static const struct shape timing_sizes[] = {
+    {{1 << 16}}, {{1 << 19}}, {{1 << 22}}, {{1 << 26}}, {{0}}};
+
 static const struct task task = {
     .buffers = {{"x", TYPE_DOUBLE, ROLE_INPUT, extent_n},
                 {"y", TYPE_DOUBLE, ROLE_INPUT, extent_n},
                 {"result", TYPE_DOUBLE, ROLE_OUTPUT, extent_one}},
     .reference = add_up_products,
-    VECTOR_SIZES,
+    VECTOR_SIZES_TIMED_AT(timing_sizes),
 };
 
 static const struct exercise exercise = {
