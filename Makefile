@@ -41,6 +41,7 @@ programs: tools
 
 include common/make/tests.mk
 include common/make/bench.mk
+include common/make/figures.mk
 include common/make/lint.mk
 
 clean:

@@ -55,7 +55,7 @@ int __wrap_main(int argc, char **argv);
 int __wrap_main(int argc, char **argv) {
     for (int at = 1, count; at < argc; at += 1 + count) {
         char **arguments = argv + at + 1;
-        for (count = 0; count < MOST_WORDS && arguments[count]; count++)
+        for (count = 0; count < MOST_WORDS && at + 1 + count < argc; count++)
             if (isalpha((unsigned char)*arguments[count])) break;
         any_function *function = (any_function *)dlsym(RTLD_DEFAULT, argv[at]);
         if (!function) {

@@ -9,11 +9,14 @@ typedef void registrar(void **binary, const void *stub, char *device_function, c
                        dim3 *grid_size, int *warp_size);
 typedef cudaError_t launcher(const void *kernel, dim3 grid, dim3 block, void **arguments,
                              size_t shared_bytes, cudaStream_t stream);
+typedef cudaError_t configured_launcher(const cudaLaunchConfig_t *config, const void *kernel,
+                                        void **arguments);
 typedef cudaError_t handle_getter(const void **handle, const void *stub);
 
 registrar __real___cudaRegisterFunction, __wrap___cudaRegisterFunction;
 launcher __real_cudaLaunchKernel, __wrap_cudaLaunchKernel;
 launcher __real_cudaLaunchCooperativeKernel, __wrap_cudaLaunchCooperativeKernel;
+configured_launcher __real_cudaLaunchKernelExC, __wrap_cudaLaunchKernelExC;
 
 // CUDA 13 asks for a handle once, and launches that. Older runtimes may lack these two.
 __attribute__((weak)) handle_getter __real___cudaGetKernel;
@@ -63,28 +66,47 @@ static void write_time(const struct kernel *kernel, dim3 grid, float millisecond
     fclose(file);
 }
 
-// Waits for the kernel, so that no other runs beside it.
-static cudaError_t time_launch(launcher *launch, const void *stub_or_handle, dim3 grid, dim3 block,
-                               void **arguments, size_t shared_bytes, cudaStream_t stream) {
-    const struct kernel *kernel = find_kernel(stub_or_handle);
-    if (!kernel) return launch(stub_or_handle, grid, block, arguments, shared_bytes, stream);
+struct lap {
+    const struct kernel *kernel; // NULL for one that the program did not register
+    cudaStream_t stream;
+    cudaEvent_t start, stop;
+};
 
+static struct lap start_lap(const void *stub_or_handle, cudaStream_t stream) {
+    struct lap lap = {.kernel = find_kernel(stub_or_handle), .stream = stream};
+    if (!lap.kernel) return lap;
     // CUDA loads a kernel when it is first needed. That must happen before the clock starts.
     struct cudaFuncAttributes unused;
-    cudaFuncGetAttributes(&unused, kernel->stub);
-    cudaEvent_t start = NULL, stop = NULL;
-    cudaEventCreate(&start);
-    cudaEventCreate(&stop);
+    cudaFuncGetAttributes(&unused, lap.kernel->stub);
+    cudaEventCreate(&lap.start);
+    cudaEventCreate(&lap.stop);
+    cudaEventRecord(lap.start, stream);
+    return lap;
+}
 
-    cudaEventRecord(start, stream);
-    cudaError_t status = launch(stub_or_handle, grid, block, arguments, shared_bytes, stream);
+// Waits for the kernel, so that no other runs beside it. Returns the launch's own status.
+static cudaError_t end_lap(struct lap lap, dim3 grid, cudaError_t status) {
+    if (!lap.kernel) return status;
     float milliseconds = 0;
-    if (!status && !cudaEventRecord(stop, stream) && !cudaEventSynchronize(stop) &&
-        !cudaEventElapsedTime(&milliseconds, start, stop))
-        write_time(kernel, grid, milliseconds);
-    cudaEventDestroy(start);
-    cudaEventDestroy(stop);
+    if (!status && !cudaEventRecord(lap.stop, lap.stream) && !cudaEventSynchronize(lap.stop) &&
+        !cudaEventElapsedTime(&milliseconds, lap.start, lap.stop))
+        write_time(lap.kernel, grid, milliseconds);
+    cudaEventDestroy(lap.start);
+    cudaEventDestroy(lap.stop);
     return status;
+}
+
+static cudaError_t time_launch(launcher *launch, const void *kernel, dim3 grid, dim3 block,
+                               void **arguments, size_t shared_bytes, cudaStream_t stream) {
+    struct lap lap = start_lap(kernel, stream);
+    return end_lap(lap, grid, launch(kernel, grid, block, arguments, shared_bytes, stream));
+}
+
+cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                       void **arguments) {
+    if (!config) return __real_cudaLaunchKernelExC(config, kernel, arguments);
+    struct lap lap = start_lap(kernel, config->stream);
+    return end_lap(lap, config->gridDim, __real_cudaLaunchKernelExC(config, kernel, arguments));
 }
 
 cudaError_t __wrap_cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,

@@ -8,7 +8,7 @@
 
 // Each call to NAME then goes to __wrap_NAME, which can reach the original as __real_NAME.
 #define STOPWATCH_LINK_FLAGS                                                                       \
-    "-Wl,--wrap=__cudaRegisterFunction,--wrap=cudaLaunchKernel,"                                   \
+    "-Wl,--wrap=__cudaRegisterFunction,--wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC,"        \
     "--wrap=cudaLaunchCooperativeKernel,--wrap=__cudaGetKernel,--wrap=__cudaLaunchKernel"
 
 #endif

@@ -65,7 +65,7 @@ static bool measure_times(struct profile_job *job, struct path program) {
     size_t matched = sim_run_add_times(run, text_string(&times), rounds);
     bool has_ended = trouble.length == 0;
     if (!has_ended)
-        note_trouble(run, "The program failed on the GPU", text_string(&trouble));
+        note_trouble(run, "The program failed on the GPU, ending with", text_string(&trouble));
     else if (matched < run->launch_count)
         sim_text_add(&run->notes,
                      "The GPU made other launches than the simulator after the first %zu, so only "

@@ -1,13 +1,16 @@
 // `cuda-ladder profile`: runs the optimised build on the simulator, then on the GPU if there is
 // one, and shows what each kernel costs.
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "course/profile/job.h"
 #include "grader/result.h"
+#include "sim/profile/pictures/pictures.h"
 #include "sim/profile/views/views.h"
 
 // In warp instructions. A sample needs far fewer, unless one block does all the work.
@@ -44,7 +47,7 @@ static int run_attached(const struct command *command, bool keep_output_clean) {
     return status;
 }
 
-static int simulate(struct profile_job *job, struct path program, struct text *error) {
+static int simulate(struct profile_job *job, struct path program) {
     struct path records = workspace_new_file(&job->toolchain.workspace, "");
     setenv("CUDA_SIM_RECORD", records.name, 1);
     if (job->rung) setenv("CUDA_SIM_SAMPLE", "1", 1);
@@ -56,13 +59,14 @@ static int simulate(struct profile_job *job, struct path program, struct text *e
     if (job->arguments.count) command_add_all(&command, (const char *const *)job->arguments.words);
     int status = run_attached(&command, job->format != PROFILE_TEXT);
     command_free(&command);
+    unsetenv("CUDA_SIM_RECORD");
     unsetenv("CUDA_SIM_SAMPLE"); // inserts/caller.c takes it to mean that there is no card
 
     // A program that makes no CUDA call has no simulator in it, and leaves no file.
     if (!sim_run_read(&job->run, records.name) && file_exists(records.name))
         sim_text_add(&job->run.notes, "The record of the last launch was cut short.\n");
     if (status > 128 && status < 128 + 32)
-        text_add(error, "the program was stopped: %s", strsignal(status - 128));
+        fprintf(stderr, "The program was stopped: %s\n", strsignal(status - 128));
     return status;
 }
 
@@ -101,14 +105,40 @@ static void show(const struct profile_job *job) {
     }
 }
 
+// One page for each exercise, and one for all other programs, so a browser has only to reload it.
+static void write_page(const struct profile_job *job, struct text *error) {
+    struct path path = path_of("%s/profile%.2s%s.html", job->course->tools.programs.name,
+                               job->rung ? job->rung->name : "", job->solution ? "-solution" : "");
+    struct text page = {0};
+    FILE *out = open_memstream(&page.bytes, &page.length);
+    if (out) sim_show_page(out, &job->run);
+    if (!out || fclose(out) != 0)
+        text_add(error, "there is too little memory to draw the page");
+    else if (file_write(path.name, &page, error))
+        printf("\nFor the pictures, open %s in a browser.\n", path_for_display(path.name).name);
+    text_free(&page);
+}
+
+// Returns false if something could not be written.
+static bool draw(const struct profile_job *job, struct text *error) {
+    if (job->format == PROFILE_TEXT) write_page(job, error);
+    if (job->pictures && error->length == 0) {
+        mkdir(job->pictures, 0777);
+        if (!sim_save_pictures(&job->run, job->pictures))
+            text_add(error, "cannot write pictures in %s: %s", job->pictures, strerror(errno));
+    }
+    return error->length == 0;
+}
+
 static int profile(struct profile_job *job, struct text *error) {
     struct path program;
     int status = build(job, &program, error);
     if (status != EXIT_PASSED) return status;
-    status = simulate(job, program, error);
+    status = simulate(job, program);
     measure(job, status);
     show(job);
-    if (status != EXIT_PASSED || job->run.launch_count) return status;
+    if (job->run.launch_count) return draw(job, error) ? status : EXIT_CANNOT_GRADE;
+    if (status != EXIT_PASSED) return status;
     text_add(error, "no kernel was launched, so there is nothing to profile");
     if (job->rung && !job->solution)
         text_add(error, ". Start on the TODOs, or add SOLUTION=1 to see the worked solution's");

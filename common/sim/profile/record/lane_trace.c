@@ -91,7 +91,11 @@ static void add_to_steps(struct sim_steps *steps, const struct visit *visit) {
         *step = (struct sim_step){.barriers = visit->barriers};
         memcpy(step->lanes, visit->lanes, sizeof step->lanes);
     }
-    if (!visit->line) return;
+    // The optimiser moves arithmetic far from its line, so that names a step only for want of
+    // better.
+    if (!visit->line || (step->moves_data && !moves_data(visit))) return;
+    if (step->moves_data != moves_data(visit)) step->first_line = step->last_line = 0;
+    step->moves_data = moves_data(visit);
     if (!step->first_line || visit->line < step->first_line) step->first_line = visit->line;
     if (visit->line > step->last_line) step->last_line = visit->line;
 }
@@ -105,6 +109,15 @@ static bool ends_a_cut_path(const struct sim_lane_trace *trace, const struct vis
     return false;
 }
 
+// Many steps in which every lane works say no more than a few.
+static void shorten_if_even(struct sim_steps *steps) {
+    enum { ENOUGH = 6 };
+    for (unsigned i = 0; i < steps->count; i++)
+        for (unsigned warp = 0; warp < SIM_MAX_WARPS; warp++)
+            if (steps->steps[i].lanes[warp] != sim_lanes_of_warp(steps->threads, warp)) return;
+    if (steps->is_cut && steps->count > ENOUGH) steps->count = ENOUGH;
+}
+
 void sim_lane_trace_finish(struct sim_lane_trace *trace, struct sim_steps *steps) {
     *steps = (struct sim_steps){.block = trace->block, .threads = trace->threads};
     for (struct visit *visit = trace->start.next, *next; visit; visit = next) {
@@ -114,5 +127,6 @@ void sim_lane_trace_finish(struct sim_lane_trace *trace, struct sim_steps *steps
         next = visit->next;
         free(visit);
     }
+    shorten_if_even(steps);
     free(trace);
 }

@@ -16,6 +16,7 @@ struct sim_steps {
     struct sim_step {
         unsigned barriers; // that the block had passed
         unsigned first_line, last_line;
+        bool moves_data;
         uint32_t lanes[SIM_MAX_WARPS];
     } steps[SIM_MOST_STEPS];
 };

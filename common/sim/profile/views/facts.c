@@ -133,13 +133,25 @@ static struct sim_phrase say_dimensions(struct sim_dimensions size) {
     return size.y > 1 ? sim_phrase("%u x %u", size.x, size.y) : sim_say_count(size.x);
 }
 
+// What would limit a launch, if launching took no time.
+static enum sim_limit next_limit(const struct sim_estimate *estimate) {
+    enum sim_limit next = SIM_LIMIT_LATENCY;
+    for (enum sim_limit limit = 0; limit < SIM_LIMIT_COUNT; limit++)
+        if (limit != SIM_LIMIT_LAUNCH && estimate->alone[limit] > estimate->alone[next])
+            next = limit;
+    return next;
+}
+
 static void add_times(struct column *column) {
     const struct sim_run_kernel *kernel = column->kernel;
+    const struct sim_estimate *estimate = &column->longest->estimate;
+    bool is_tiny = estimate->limit == SIM_LIMIT_LAUNCH;
     double launches = (double)kernel->launch_count;
     double measured = ratio(kernel->measured.milliseconds, (double)kernel->timed_count);
     add(column, "estimated time", true, sim_say_milliseconds(kernel->milliseconds / launches));
-    add(column, " limited by", true,
-        sim_phrase("%s", sim_limit_names[column->longest->estimate.limit]));
+    add(column, " limited by", true, sim_phrase("%s", sim_limit_names[estimate->limit]));
+    add(column, " and after that by", is_tiny,
+        or_dash(is_tiny, sim_phrase("%s", sim_limit_names[next_limit(estimate)])));
     add(column, "measured time", measured > 0,
         or_dash(measured > 0, sim_say_milliseconds(measured)));
     add(column, "launches", launches > 1,

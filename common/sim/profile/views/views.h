@@ -13,4 +13,7 @@ void sim_show_table(FILE *out, const struct sim_run *run, unsigned width);
 void sim_show_launches(FILE *out, const struct sim_run *run);
 void sim_show_lines(FILE *out, const struct sim_run *run);
 
+// One HTML page: the table, and for each kernel its source and its pictures.
+void sim_show_page(FILE *out, const struct sim_run *run);
+
 #endif

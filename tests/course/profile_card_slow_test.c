@@ -1,0 +1,88 @@
+// What `cuda-ladder profile` does with a GPU, on a machine that has none. In a copy of the course
+// the probe claims a card, the simulator stands in for its runtime, and a script plays ncu.
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "support/course_copy.h"
+#include "support/tsv.h"
+
+static void write_script(struct path path, const char *body) {
+    struct text script = {0}, error = {0};
+    text_add(&script, "#!/bin/sh\n%s\n", body);
+    ck_assert_msg(file_write(path.name, &script, &error), "%s", text_string(&error));
+    ck_assert_int_eq(chmod(path.name, 0755), 0);
+    text_free(&script);
+}
+
+// `nsight` is a shell command that prints what ncu would write to its log.
+static struct path course_with_card(const char *name, const char *nsight) {
+    struct path course = copy_course(name, true);
+    write_script(path_of("%s/build/gpu-probe", course.name),
+                 "echo 75 4194304 8000000000 0 none Pretend Card");
+    struct outcome edited = run_command(WORDS("sed", "-i", "/^CUDA_RUNTIME=/s|=.*|=build/libsim.a|",
+                                              path_of("%s/build/tools.conf", course.name).name));
+    assert_status(edited, 0);
+    write_script(path_of("%s/ncu", course.name),
+                 path_of("case \"$*\" in *'--clock-control none'*) ;; *) exit 9 ;; esac\n"
+                         "while [ \"$1\" != --log-file ]; do shift; done\n%s >\"$2\"",
+                         nsight)
+                     .name);
+    setenv("PATH", path_of("%s:%s", course.name, getenv("PATH")).name, 1);
+    return course;
+}
+
+#define PROFILE_IN(course, ...)                                                                    \
+    run_command(WORDS(path_of("%s/build/cuda-ladder", (course).name).name, "profile",              \
+                      "--device=gpu", __VA_ARGS__))
+
+// The file holds what Nsight Compute printed for launches 0, 1 and 74 of that program on an H200.
+START_TEST(times_and_counters_reach_their_launches) {
+    struct path course = course_with_card("counters", "cat tests/course/profiled/nsight.csv");
+    struct outcome run = PROFILE_IN(course, "--format=tsv", "tests/sim/counters/patterns.cu");
+    assert_status(run, 0);
+    ck_assert_int_eq(tsv_row_count(run.output), 83);
+    for (int row = 0; row < 83; row++)
+        ck_assert_double_gt(tsv_number(run.output, row, "measured_ms"), 0);
+    ck_assert_double_eq(tsv_number(run.output, 1, "measured_warp_instructions"), 48);
+    ck_assert_double_eq(tsv_number(run.output, 74, "measured_shared_load_wavefronts"), 1024);
+    ck_assert_int_eq(tsv_cell(run.output, 2, "measured_warp_instructions").text[0], '\0');
+}
+END_TEST
+
+START_TEST(counters_of_other_kernels_are_not_taken) {
+    struct path course = course_with_card("others", "cat tests/course/profiled/nsight.csv");
+    struct outcome run = PROFILE_IN(course, "tests/sim/counters/kernels.cu");
+    assert_contains(run.output, "Nsight Compute gave no counters");
+    assert_lacks(run.output, "by Nsight Compute");
+}
+END_TEST
+
+START_TEST(an_exercise_is_timed_where_counters_are_forbidden) {
+    struct path course = course_with_card("forbidden", "echo '==ERROR== ERR_NVGPUCTRPERM - no'");
+    struct outcome run = PROFILE_IN(course, "--exercise=05", "--solution", "--size=4096");
+    assert_status(run, 0);
+    assert_contains(run.output, "Measured times are from Pretend Card");
+    assert_contains(run.output, "\nmeasured time");
+    assert_contains(run.output, "does not permit you to read the GPU's counters");
+    assert_lacks(run.output, "other launches");
+}
+END_TEST
+
+START_TEST(a_faulty_program_stays_off_the_card) {
+    struct path course = course_with_card("faulty", "true");
+    struct outcome run = PROFILE_IN(course, "tests/course/profiled/sample.cu", "--", "stray");
+    assert_status(run, 1);
+    assert_contains(run.output, "nothing was run on the GPU");
+    assert_lacks(run.output, "measured time");
+}
+END_TEST
+
+int main(void) {
+    Suite *suite = suite_create("profile on a card");
+    TCase *card = new_test_case(suite, "card");
+    tcase_add_test(card, times_and_counters_reach_their_launches);
+    tcase_add_test(card, counters_of_other_kernels_are_not_taken);
+    tcase_add_test(card, an_exercise_is_timed_where_counters_are_forbidden);
+    tcase_add_test(card, a_faulty_program_stays_off_the_card);
+    return run_suite(suite);
+}
