@@ -65,8 +65,9 @@ static _Noreturn void stop_as_too_large(const struct sim_warp *warp, uint32_t pl
         sim_phrase("this program is too large to simulate, or never ends: its kernels need more "
                    "than %.0f million warp instructions",
                    budget / 1e6));
-    sim_message_advise(&message, "give it a smaller input, which shows the same patterns; or "
-                                 "raise the budget, as in BUDGET=2e9, and wait");
+    sim_message_advise(&message,
+                       "a smaller input, through ARGS or SIZE, shows the same patterns; or "
+                       "raise the budget, as in BUDGET=2e9, and wait");
     sim_end_in_kernel(warp->launch, &message);
 }
 
