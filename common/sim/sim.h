@@ -39,6 +39,7 @@ void sim_set_finding_handler(void (*handler)(const struct sim_finding *finding))
 void sim_set_circumstances(const char *words);
 
 // Findings call the allocation that starts at `pointer` by this name, and count in its elements.
+// It is the harness's own, and so never counts as a leak.
 void sim_name_allocation(const void *pointer, const char *name, size_t element_bytes);
 
 // Device memory keeps its contents, but counts as never written.

@@ -24,6 +24,7 @@ cudaError_t runner_buffer_create(struct runner_buffer *buffer, const struct buff
     if (guard) status = cudaMemset(start, GUARD_BYTE, total);
     if (!status && layout->role == ROLE_CONSUMED)
         status = cudaMalloc((void **)&buffer->original, layout->bytes);
+    if (buffer->original) backend_adopt(buffer->original, layout);
     return status;
 }
 

@@ -32,6 +32,7 @@ void sim_name_allocation(const void *pointer, const char *name, size_t element_b
     if (region) {
         region->shape = (struct ptx_shape){.name = sim_copy_string(name, strlen(name)),
                                            .element_bytes = element_bytes};
+        region->is_leak_excused = true;
     }
     sim_leave_quietly();
 }
