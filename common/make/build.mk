@@ -15,7 +15,7 @@ INTO := build$(if $(SANITIZE),/sanitized)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(STRICT),-Werror)
 PREPROCESS := -std=c11 -D_GNU_SOURCE -Icommon -Itests -isystem "$(CUDA_INCLUDE)" $(CHECK_CFLAGS)
-COMPILE = $(CC) $(PREPROCESS) -O2 -g $(WARNINGS) $(SANITIZERS) $(EXTRA) -MMD -MP
+COMPILE = $(CC) $(PREPROCESS) -O2 -g $(WARNINGS) $(SANITIZERS) $(EXTRA) $(LAST_CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZERS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 SYSTEM_LIBS := -lstdc++ -lm -lpthread -ldl -lrt
 

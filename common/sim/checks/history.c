@@ -67,6 +67,16 @@ uint32_t *sim_history_joint_lanes(struct sim_history_page *page) {
     return page->joint_lanes;
 }
 
+struct sim_pending_read *sim_history_add_pending(struct sim_history_page *page) {
+    enum { READS_OF_A_WHOLE_PAGE = SIM_PAGE_BYTES / sizeof(int) / SIM_LANES };
+    if (page->pending_count == page->pending_capacity) {
+        uint32_t count = page->pending_count ? page->pending_count : READS_OF_A_WHOLE_PAGE / 2;
+        page->pending = sim_grow(page->pending, count, sizeof *page->pending);
+        page->pending_capacity = 2 * count;
+    }
+    return &page->pending[page->pending_count++];
+}
+
 void sim_history_detach(struct sim_region *region) {
     for (size_t i = 0; region->history && i < page_count(region); i++) {
         if (region->history[i]) region->history[i]->owner = NULL;
@@ -81,6 +91,7 @@ void sim_history_forget(struct sim_history *history) {
         for (unsigned i = 0; i < SIM_TABLES; i++)
             free(page->tables[i]);
         free(page->joint_lanes);
+        free(page->pending);
         free(page);
     }
 }

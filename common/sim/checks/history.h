@@ -4,6 +4,7 @@
 #define SIM_CHECKS_HISTORY_H
 
 #include "sim/machine/memory.h"
+#include "sim/machine/register.h"
 
 enum sim_strength {
     SIM_PLAIN,
@@ -35,12 +36,23 @@ struct sim_record {
 // ordered after one of the two, but seldom after both.
 enum sim_table { SIM_LATEST_WRITE, SIM_OTHER_WRITE, SIM_LATEST_READ, SIM_OTHER_READ, SIM_TABLES };
 
+// One warp's read of a page, which has not been entered in the tables yet.
+struct sim_pending_read {
+    struct sim_record record; // all but its thread
+    uint32_t barrier_time;
+    uint32_t lanes;
+    uint16_t first_thread, bytes;
+    uint16_t offsets[SIM_LANES];
+};
+
 struct sim_history_page {
     unsigned shift; // an entry stands for 1 << shift bytes
     size_t bytes;
     struct sim_record *tables[SIM_TABLES]; // each may be NULL
     uint32_t *joint_lanes; // of the latest writer's warp, those that stored the same value
     uint32_t latest_write_time;
+    struct sim_pending_read *pending; // oldest first
+    uint32_t pending_count, pending_capacity;
     struct sim_history_page **owner, *next;
 };
 
@@ -54,6 +66,9 @@ struct sim_history_page *sim_history_page(struct sim_history *history, struct si
 
 struct sim_record *sim_history_table(struct sim_history_page *page, enum sim_table table);
 uint32_t *sim_history_joint_lanes(struct sim_history_page *page);
+
+// Room for one more, which the caller fills in.
+struct sim_pending_read *sim_history_add_pending(struct sim_history_page *page);
 
 // For a region that is freed in the middle of a launch.
 void sim_history_detach(struct sim_region *region);

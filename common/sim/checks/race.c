@@ -1,5 +1,7 @@
 #include "sim/checks/race.h"
 
+#include "sim/machine/vectorize.h"
+
 #include <string.h>
 
 // One instruction's access, and the lane and the entry that are being checked.
@@ -66,14 +68,19 @@ static inline void put(const struct probe *probe, enum sim_table table, struct s
     (records ? records : sim_history_table(probe->page, table))[probe->entry] = record;
 }
 
-// Makes the present access the latest. Of the two before it, the more distant one is kept.
-static inline void remember(const struct probe *probe, enum sim_table latest,
-                            struct sim_record record) {
-    struct sim_record displaced = look_up(probe, latest);
+// Of the two accesses before the present one, the more distant is kept.
+static inline void keep_distant(const struct probe *probe, enum sim_table latest,
+                                struct sim_record displaced) {
     enum distance distance = distance_to(probe, displaced);
     if (distance != SETTLED && distance >= distance_to(probe, look_up(probe, latest + 1))) {
         put(probe, latest + 1, displaced);
     }
+}
+
+// Makes the present access the latest.
+static inline void remember(const struct probe *probe, enum sim_table latest,
+                            struct sim_record record) {
+    keep_distant(probe, latest, look_up(probe, latest));
     put(probe, latest, record);
 }
 
@@ -293,6 +300,84 @@ static void check_lane(struct probe probe, unsigned lane, uint64_t offset, bool 
     }
 }
 
+// A read that no write can have raced with matters only to a later write. Mostly none comes: inputs
+// are never written, and a shared tile only after a barrier. So such reads wait in a list, which
+// costs a fraction of the tables, and are entered when something else touches their page.
+static void enter_pending_read(struct sim_history_page *page, const struct sim_pending_read *read,
+                               bool is_shared) {
+    struct probe probe = {.is_shared = is_shared,
+                          .barrier_time = read->barrier_time,
+                          .now = read->record,
+                          .page = page};
+    struct sim_record *latest = sim_history_table(page, SIM_LATEST_READ);
+    unsigned shift = page->shift, entries = read->bytes >> shift;
+    FOR_EACH_LANE (lane, read->lanes) {
+        probe.thread = read->first_thread + lane;
+        probe.entry = read->offsets[lane] >> shift;
+        for (unsigned left = entries; left; left--, probe.entry++) {
+            keep_distant(&probe, SIM_LATEST_READ, latest[probe.entry]);
+            stamp(&probe, &latest[probe.entry], false);
+        }
+    }
+}
+
+static void drop_settled_reads(const struct probe *probe) {
+    struct sim_history_page *page = probe->page;
+    if (probe->is_shared && page->pending_count &&
+        page->pending->barrier_time != probe->barrier_time) {
+        page->pending_count = 0;
+    }
+}
+
+// Global memory that is read over and over is better off with the tables, which do not grow.
+static bool may_wait(const struct probe *probe) {
+    enum { MOST_SHARED = 2048, MOST_GLOBAL = 256 };
+    const struct sim_history_page *page = probe->page;
+    if (probe->access->kind != SIM_READ || probe->now.strength != SIM_PLAIN) return false;
+    if (!are_writes_settled(probe)) return false;
+    if (probe->is_shared) return page->pending_count < MOST_SHARED;
+    return page->pending_count < MOST_GLOBAL && !page->tables[SIM_LATEST_READ];
+}
+
+// Returns the lanes whose addresses lie in the page.
+SIM_VECTORIZED static uint32_t find_offsets(uint16_t *restrict offsets, const uint64_t *addresses,
+                                            uint64_t page_start) {
+    uint64_t lanes = 0;
+    for (uint64_t lane = 0; lane < SIM_LANES; lane++)
+        lanes |= (uint64_t)((addresses[lane] - page_start) / SIM_PAGE_BYTES == 0) << lane;
+    for (unsigned lane = 0; lane < SIM_LANES; lane++)
+        offsets[lane] = addresses[lane] - page_start;
+    return lanes;
+}
+
+// Returns the lanes that are left, for other pages.
+static uint32_t put_off_read(const struct probe *probe, uint32_t lanes, uint64_t page_start) {
+    struct sim_pending_read *read = sim_history_add_pending(probe->page);
+    read->record = probe->now;
+    read->first_thread = sim_thread_number(probe->warp, 0);
+    read->barrier_time = probe->barrier_time;
+    read->bytes = probe->access->bytes;
+    read->lanes = lanes & find_offsets(read->offsets, probe->access->addresses, page_start);
+    return lanes & ~read->lanes;
+}
+
+// Checks at least the first of the lanes, and returns those that are left.
+static uint32_t check_page(const struct probe *probe, uint32_t lanes, uint64_t offset,
+                           uint32_t changed) {
+    struct sim_history_page *page = probe->page;
+    uint64_t page_start = probe->access->region->base + offset - offset % SIM_PAGE_BYTES;
+    drop_settled_reads(probe);
+    if (may_wait(probe)) return put_off_read(probe, lanes, page_start);
+    for (uint32_t i = 0; i < page->pending_count; i++)
+        enter_pending_read(page, &page->pending[i], probe->is_shared);
+    page->pending_count = 0;
+
+    unsigned lane = sim_first_lane(lanes);
+    lanes = check_quickly(*probe, lanes, page_start);
+    if (lanes >> lane & 1) check_lane(*probe, lane, offset, changed >> lane & 1);
+    return lanes & ~(1U << lane);
+}
+
 void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruction,
                     const struct sim_access *access, uint32_t changed) {
     if (warp->launch->order.clock == SIM_END_OF_TIME || warp->launch->machine->sample_budget)
@@ -300,12 +385,9 @@ void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruc
     if (warp->launch->machine->reports.is_optimised) return;
     struct probe probe = start_probe(warp, instruction, access);
     for (uint32_t lanes = access->lanes; lanes;) {
-        unsigned lane = sim_first_lane(lanes);
-        uint64_t offset = access->addresses[lane] - access->region->base;
+        uint64_t offset = access->addresses[sim_first_lane(lanes)] - access->region->base;
         probe.page =
             sim_history_page(&warp->launch->history, access->region, offset, access->bytes);
-        lanes = check_quickly(probe, lanes, access->addresses[lane] - offset % SIM_PAGE_BYTES);
-        if (lanes >> lane & 1) check_lane(probe, lane, offset, changed >> lane & 1);
-        lanes &= ~(1U << lane);
+        lanes = check_page(&probe, lanes, offset, changed);
     }
 }

@@ -21,6 +21,7 @@ static uint64_t updated(const struct ptx_instruction *ptx, const struct sim_regi
     case PTX_BY_DEC: return old == 0 || old > operand ? operand : old - 1;
     default: break;
     }
+    if (ptx->mode == PTX_BY_ADD && !ptx_is_float(ptx->type)) return old + operand;
     // In global memory, but not in shared memory, the hardware flushes subnormal floats to zero.
     bool flushes = ptx->type == PTX_F32 && region->kind != SIM_SHARED;
     struct ptx_instruction step = {.opcode = opcodes[ptx->mode],
@@ -30,6 +31,25 @@ static uint64_t updated(const struct ptx_instruction *ptx, const struct sim_regi
     return sim_compute(&step, (uint64_t[PTX_MAX_INPUTS]){old, operand});
 }
 
+// With a constant size, a memcpy is one move and no call.
+static uint64_t read_bytes(const uint8_t *from, unsigned bytes) {
+    uint64_t value = 0;
+    if (bytes == 4) {
+        memcpy(&value, from, 4);
+    } else {
+        memcpy(&value, from, bytes);
+    }
+    return value;
+}
+
+static void write_bytes(uint8_t *to, uint64_t value, unsigned bytes) {
+    if (bytes == 4) {
+        memcpy(to, &value, 4);
+    } else {
+        memcpy(to, &value, bytes);
+    }
+}
+
 // Returns whether memory changed.
 static bool update_lane(struct sim_warp *warp, const struct sim_instruction *instruction,
                         const struct sim_access *access, unsigned lane) {
@@ -37,7 +57,7 @@ static bool update_lane(struct sim_warp *warp, const struct sim_instruction *ins
     struct sim_region *region = access->region;
     size_t index = sim_access_index(access, lane);
     struct sim_mark mark = {0};
-    if (region->origins) {
+    if (region->origins && read_bytes(region->origins + index, access->bytes)) {
         mark = sim_mark_of_load(warp, instruction, access, lane, 0);
         memset(region->origins + index, 0, access->bytes);
     }
@@ -45,11 +65,10 @@ static bool update_lane(struct sim_warp *warp, const struct sim_instruction *ins
         sim_use_mark(warp, instruction, mark);
         mark.origin = SIM_EXCUSED;
     }
-    uint64_t old = 0;
-    memcpy(&old, region->data + index, access->bytes);
+    uint64_t old = read_bytes(region->data + index, access->bytes);
     uint64_t new = updated(ptx, region, old, sim_operand(warp, ptx->inputs[1])->lane[lane],
                            sim_operand(warp, ptx->inputs[2])->lane[lane]);
-    memcpy(region->data + index, &new, access->bytes);
+    write_bytes(region->data + index, new, access->bytes);
     if (ptx->output_count) {
         struct sim_register *result = sim_operand(warp, ptx->outputs[0]);
         result->lane[lane] = old;

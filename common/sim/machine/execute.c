@@ -30,7 +30,7 @@ uint32_t sim_like_first(const uint64_t *values, uint64_t significant_bits, uint3
     return alike;
 }
 
-void sim_broadcast(struct sim_register *target, uint64_t value, uint32_t lanes) {
+SIM_VECTORIZED void sim_broadcast(struct sim_register *target, uint64_t value, uint32_t lanes) {
     if (lanes == SIM_ALL_LANES) {
         for (unsigned lane = 0; lane < SIM_LANES; lane++)
             target->lane[lane] = value;
@@ -41,19 +41,29 @@ void sim_broadcast(struct sim_register *target, uint64_t value, uint32_t lanes) 
     target->marked &= ~lanes;
 }
 
+static struct sim_register *register_in(struct sim_register *const *banks, struct sim_slot slot) {
+    return (struct sim_register *)((char *)banks[slot.bank] + slot.offset);
+}
+
+void sim_execute_stretch(struct sim_warp *warp, const struct sim_instruction *first, uint32_t count,
+                         uint32_t lanes) {
+    for (const struct sim_instruction *next = first; next < first + count; next++) {
+        struct sim_register *result = register_in(warp->banks, next->slots[0]);
+        const struct sim_register *a = register_in(warp->banks, next->slots[1]);
+        const struct sim_register *b = register_in(warp->banks, next->slots[2]);
+        const struct sim_register *c = register_in(warp->banks, next->slots[3]);
+        if ((a->marked | b->marked | c->marked) & lanes) {
+            sim_pass_marks(warp, next, lanes);
+        } else if (result->marked) {
+            result->marked &= ~lanes;
+        }
+        next->loop(result->lane, a->lane, b->lane, c->lane, lanes);
+    }
+}
+
 static void execute_lane_loop(struct sim_warp *warp, const struct sim_instruction *instruction,
                               uint32_t lanes) {
-    const struct ptx_instruction *ptx = &instruction->ptx;
-    const struct sim_register *a = sim_operand(warp, ptx->inputs[0]);
-    const struct sim_register *b = sim_operand(warp, ptx->inputs[1]);
-    const struct sim_register *c = sim_operand(warp, ptx->inputs[2]);
-    struct sim_register *result = sim_operand(warp, ptx->outputs[0]);
-    if ((a->marked | b->marked | c->marked) & lanes) {
-        sim_pass_marks(warp, instruction, lanes);
-    } else {
-        result->marked &= ~lanes;
-    }
-    instruction->loop(result->lane, a->lane, b->lane, c->lane, lanes);
+    sim_execute_stretch(warp, instruction, 1, lanes);
 }
 
 static void execute_lane_by_lane(struct sim_warp *warp, const struct sim_instruction *instruction,
@@ -178,10 +188,17 @@ static void spell_out_carry(struct ptx_instruction *ptx) {
     }
 }
 
+static struct sim_slot slot_of(struct ptx_operand operand) {
+    return (struct sim_slot){operand.bank, operand.row * sizeof(struct sim_register)};
+}
+
 void sim_choose_executor(struct sim_instruction *instruction) {
     instruction->execute = executors[instruction->ptx.opcode];
     if (instruction->execute) return;
     spell_out_carry(&instruction->ptx);
     instruction->loop = sim_find_lane_loop(&instruction->ptx);
     instruction->execute = instruction->loop ? execute_lane_loop : execute_lane_by_lane;
+    instruction->slots[0] = slot_of(instruction->ptx.outputs[0]);
+    for (unsigned i = 0; i < 3; i++)
+        instruction->slots[1 + i] = slot_of(instruction->ptx.inputs[i]);
 }

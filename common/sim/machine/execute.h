@@ -7,6 +7,10 @@
 // execute.c
 void sim_choose_executor(struct sim_instruction *instruction);
 
+// Runs several instructions that have loops. Most of a -G build is such stretches.
+void sim_execute_stretch(struct sim_warp *warp, const struct sim_instruction *first, uint32_t count,
+                         uint32_t lanes);
+
 // load_store.c and atomic.c
 sim_executor sim_execute_load, sim_execute_load_argument, sim_execute_store;
 sim_executor sim_execute_atomic, sim_execute_fence;

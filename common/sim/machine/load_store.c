@@ -4,15 +4,44 @@
 #include "sim/machine/access.h"
 #include "sim/machine/execute.h"
 #include "sim/machine/numbers.h"
+#include "sim/machine/vectorize.h"
 
 #include <string.h>
 
+// A whole warp needs no search for its next lane, so these two loops unroll.
+static inline void gather(uint64_t *restrict values, const struct sim_access *access,
+                          const uint8_t *data, size_t bytes) {
+    uint64_t base = access->region->base;
+#pragma GCC unroll 32
+    for (unsigned lane = 0; lane < SIM_LANES; lane++) {
+        uint64_t value = 0;
+        memcpy(&value, data + (access->addresses[lane] - base), bytes);
+        values[lane] = value;
+    }
+}
+
+static inline bool any_origin(const struct sim_access *access, const uint8_t *origins,
+                              size_t bytes) {
+    uint64_t base = access->region->base, any = 0;
+#pragma GCC unroll 32
+    for (unsigned lane = 0; lane < SIM_LANES; lane++) {
+        uint64_t origin = 0;
+        memcpy(&origin, origins + (access->addresses[lane] - base), bytes);
+        any |= origin;
+    }
+    return any != 0;
+}
+
 // Inlined with a constant size, so that each memcpy becomes one move. Returns whether any of the
 // bytes has an origin.
-static inline bool load_lanes(uint64_t *values, const struct sim_access *access, size_t skip,
-                              size_t bytes) {
+static inline bool load_lanes(uint64_t *restrict values, const struct sim_access *access,
+                              size_t skip, size_t bytes) {
     const struct sim_region region = *access->region;
     uint64_t origins = 0;
+    if (access->lanes == SIM_ALL_LANES && !region.lane_stride) {
+        gather(values, access, region.data + skip, bytes);
+        return region.origins && any_origin(access, region.origins + skip, bytes);
+    }
     FOR_EACH_LANE (lane, access->lanes) {
         size_t index = access->addresses[lane] - region.base + lane * region.lane_stride + skip;
         uint64_t value = 0, origin = 0;
@@ -33,7 +62,7 @@ static void load_element(struct sim_warp *warp, const struct sim_instruction *in
                       : bytes == 8 ? load_lanes(result->lane, access, skip, 8)
                       : bytes == 2 ? load_lanes(result->lane, access, skip, 2)
                                    : load_lanes(result->lane, access, skip, 1);
-    if (ptx_is_signed(type)) {
+    if (ptx_is_signed(type) && bytes < 8) {
         FOR_EACH_LANE (lane, access->lanes)
             result->lane[lane] = sim_widen(result->lane[lane], type);
     }
@@ -43,6 +72,11 @@ static void load_element(struct sim_warp *warp, const struct sim_instruction *in
     }
 }
 
+SIM_VECTORIZED static void tally(uint64_t *totals, uint64_t bytes, uint64_t lanes) {
+    for (uint64_t lane = 0; lane < SIM_LANES; lane++)
+        totals[lane] += -(lanes >> lane & 1) & bytes;
+}
+
 static void load(struct sim_warp *warp, const struct sim_instruction *instruction,
                  const struct sim_access *access) {
     const struct ptx_instruction *ptx = &instruction->ptx;
@@ -50,10 +84,7 @@ static void load(struct sim_warp *warp, const struct sim_instruction *instructio
         load_element(warp, instruction, access, i);
     if (access->region->kind > SIM_SHARED || access->region->kind == SIM_CONSTANT) return;
 
-    if (access->region->kind != SIM_SHARED) {
-        FOR_EACH_LANE (lane, access->lanes)
-            warp->bytes_read[lane] += access->bytes;
-    }
+    if (access->region->kind != SIM_SHARED) tally(warp->bytes_read, access->bytes, access->lanes);
     sim_check_race(warp, instruction, access, 0);
     if (ptx->flags & (PTX_VOLATILE | PTX_ATOMIC) &&
         sim_result_fate(warp, instruction) & PTX_RESULT_TESTED) {

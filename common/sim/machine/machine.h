@@ -103,6 +103,7 @@ struct sim_warp {
 
     // The other lanes.
     struct sim_position parked[SIM_LANES];
+    uint32_t together;            // were parked last, all at one position
     uint32_t live;                // have not exited
     uint32_t at_barrier;          // wait for their block
     uint32_t at_meeting;          // wait for other lanes, at a shuffle or the like

@@ -120,6 +120,28 @@ bool sim_break_up_meeting(struct sim_warp *warp) {
     return true;
 }
 
+// Nearly always the whole warp arrives together, and nobody has to wait.
+static bool is_whole_warp(const uint64_t *masks, uint32_t lanes) {
+    for (unsigned lane = 0; lane < SIM_LANES; lane++)
+        lanes &= masks[lane];
+    return lanes == SIM_ALL_LANES;
+}
+
+static void shuffle_whole_warp(struct sim_warp *warp, const struct ptx_instruction *ptx) {
+    struct sim_register offered = *sim_operand(warp, ptx->inputs[0]);
+    const uint64_t *b = sim_operand(warp, ptx->inputs[1])->lane;
+    const uint64_t *c = sim_operand(warp, ptx->inputs[2])->lane;
+    struct sim_register *result = sim_operand(warp, ptx->outputs[0]), unwanted;
+    struct sim_register *is_inside =
+        ptx->output_count > 1 ? sim_operand(warp, ptx->outputs[1]) : &unwanted;
+    for (int lane = 0; lane < SIM_LANES; lane++) {
+        int source = shuffle_source(ptx->mode, lane, b[lane], c[lane]);
+        result->lane[lane] = offered.lane[source < 0 ? lane : source];
+        is_inside->lane[lane] = source >= 0;
+    }
+    result->marked = is_inside->marked = 0;
+}
+
 void sim_execute_meeting(struct sim_warp *warp, const struct sim_instruction *instruction,
                          uint32_t lanes) {
     const struct ptx_instruction *ptx = &instruction->ptx;
@@ -128,6 +150,12 @@ void sim_execute_meeting(struct sim_warp *warp, const struct sim_instruction *in
         sim_check_use(warp, instruction, ptx->inputs[i], lanes);
     }
     const uint64_t *masks = sim_operand(warp, ptx->inputs[ptx->input_count - 1])->lane;
+    bool is_plain_shuffle = ptx->opcode == PTX_SHFL && !sim_operand(warp, ptx->inputs[0])->marked;
+    if ((is_plain_shuffle || ptx->opcode == PTX_BAR_WARP) && is_whole_warp(masks, lanes)) {
+        if (is_plain_shuffle) shuffle_whole_warp(warp, ptx);
+        sim_order_meeting(warp, lanes, ptx->opcode == PTX_BAR_WARP);
+        return;
+    }
     uint32_t left_out = 0;
     FOR_EACH_LANE (lane, lanes) {
         warp->partners[lane] = masks[lane];

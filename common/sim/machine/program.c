@@ -109,6 +109,10 @@ struct sim_function *sim_program_function(struct sim_program *program, uint32_t 
         function->code[i].blame = find_blame(program, ptx->code[i].place);
         sim_choose_executor(&function->code[i]);
     }
+    for (uint32_t i = ptx->code_count, stretch = 0; i-- > 0;) {
+        bool belongs = function->code[i].loop && !(ptx->code[i].flags & PTX_GUARDED);
+        function->code[i].stretch = stretch = belongs ? stretch + 1 : 0;
+    }
     return function;
 }
 

@@ -15,10 +15,17 @@ typedef void sim_executor(struct sim_warp *warp, const struct sim_instruction *i
 typedef void sim_lane_loop(uint64_t *result, const uint64_t *a, const uint64_t *b,
                            const uint64_t *c, uint32_t lanes);
 
+// An operand, decoded further: a bank, and a distance in bytes.
+struct sim_slot {
+    uint32_t bank, offset;
+};
+
 struct sim_instruction {
     sim_executor *execute;
-    sim_lane_loop *loop; // for the commonest arithmetic, or NULL
-    uint32_t blame;      // a place in the user's code, or 0 to blame the caller
+    sim_lane_loop *loop;      // for the commonest arithmetic, or NULL
+    struct sim_slot slots[4]; // the loop's result and its three inputs
+    uint32_t stretch; // how many unguarded instructions in a row, from this one, have a loop
+    uint32_t blame;   // a place in the user's code, or 0 to blame the caller
     struct ptx_instruction ptx;
 };
 

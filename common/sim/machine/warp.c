@@ -6,6 +6,7 @@
 #include "sim/base/heap.h"
 #include "sim/checks/uninitialized.h"
 #include "sim/machine/execute.h"
+#include "sim/machine/vectorize.h"
 
 #include <string.h>
 
@@ -20,15 +21,15 @@ static struct sim_frame *new_frame(struct sim_function *function) {
     return frame;
 }
 
-static void forget_values(struct sim_frame *frame) {
+SIM_VECTORIZED static void forget_values(struct sim_frame *frame) {
     const struct ptx_function *ptx = frame->function->ptx;
     for (size_t i = 0; i < ptx->unset_register_count; i++) {
         struct sim_register *unset = &frame->registers[ptx->unset_registers[i]];
         unset->marked = SIM_ALL_LANES;
-        for (unsigned lane = 0; lane < SIM_LANES; lane++) {
+        for (unsigned lane = 0; lane < SIM_LANES; lane++)
             unset->marks[lane] = (struct sim_mark){0xFF, SIM_NEVER_SET};
+        for (unsigned lane = 0; lane < SIM_LANES; lane++)
             unset->lane[lane] = 0; // it may be a predicate
-        }
     }
     if (!ptx->local_count) return;
     sim_fill_with_garbage(frame->local_data, (size_t)ptx->frame_bytes * SIM_LANES);
@@ -67,9 +68,16 @@ void sim_warp_enter(struct sim_warp *warp, struct sim_position position) {
     warp->banks[PTX_CONSTANTS] = position.frame->function->constants;
 }
 
-void sim_warp_park(struct sim_warp *warp, uint32_t lanes, struct sim_position position) {
-    FOR_EACH_LANE (lane, lanes)
-        warp->parked[lane] = position;
+SIM_VECTORIZED void sim_warp_park(struct sim_warp *warp, uint32_t lanes,
+                                  struct sim_position position) {
+    if (lanes == SIM_ALL_LANES) {
+        for (unsigned lane = 0; lane < SIM_LANES; lane++)
+            warp->parked[lane] = position;
+    } else {
+        FOR_EACH_LANE (lane, lanes)
+            warp->parked[lane] = position;
+    }
+    warp->together = lanes ? lanes : warp->together;
 }
 
 void sim_warp_part(struct sim_warp *warp, uint32_t moved, struct sim_position position) {
@@ -120,8 +128,9 @@ static uint32_t pc_within(const struct sim_frame *frame, struct sim_position lat
 
 static void choose_lanes(struct sim_warp *warp, uint32_t runnable) {
     struct sim_position first = warp->parked[sim_first_lane(runnable)];
-    uint32_t lanes = 0;
-    FOR_EACH_LANE (lane, runnable) {
+    bool is_one_group = (runnable & ~warp->together) == 0;
+    uint32_t lanes = is_one_group ? runnable : 0;
+    FOR_EACH_LANE (lane, runnable & ~lanes) {
         struct sim_position position = warp->parked[lane];
         if (position.frame == first.frame && position.pc == first.pc) {
             lanes |= 1U << lane;
@@ -138,21 +147,33 @@ static void choose_lanes(struct sim_warp *warp, uint32_t runnable) {
     }
 }
 
-static void run_lanes(struct sim_warp *warp) {
-    struct sim_launch *launch = warp->launch;
-    const struct sim_observer *observer = launch->machine->observer;
-    while (warp->pc < warp->stop) {
-        const struct sim_instruction *instruction = &warp->frame->function->code[warp->pc++];
-        uint32_t lanes = warp->lanes;
-        if (instruction->ptx.flags & PTX_GUARDED) {
-            sim_check_use(warp, instruction, instruction->ptx.guard, lanes);
-            lanes = sim_true_lanes(warp, instruction->ptx.guard, lanes);
-        }
-        launch->executed++;
-        if (observer) observer->instruction(observer->context, warp, instruction, lanes);
-        if (lanes) instruction->execute(warp, instruction, lanes);
+static void run_instruction(struct sim_warp *warp, const struct sim_instruction *instruction) {
+    const struct sim_observer *observer = warp->launch->machine->observer;
+    uint32_t lanes = warp->lanes;
+    warp->pc++;
+    if (instruction->ptx.flags & PTX_GUARDED) {
+        sim_check_use(warp, instruction, instruction->ptx.guard, lanes);
+        lanes = sim_true_lanes(warp, instruction->ptx.guard, lanes);
     }
-    sim_warp_pause(warp);
+    warp->launch->executed++;
+    if (observer) observer->instruction(observer->context, warp, instruction, lanes);
+    if (lanes) instruction->execute(warp, instruction, lanes);
+}
+
+static void run_lanes(struct sim_warp *warp) {
+    bool is_observed = warp->launch->machine->observer;
+    while (warp->pc < warp->stop) {
+        const struct sim_instruction *next = &warp->frame->function->code[warp->pc];
+        uint32_t room = warp->stop - warp->pc, count = next->stretch < room ? next->stretch : room;
+        if (count && !is_observed) {
+            warp->pc += count;
+            warp->launch->executed += count;
+            sim_execute_stretch(warp, next, count, warp->lanes);
+        } else {
+            run_instruction(warp, next);
+        }
+    }
+    if (warp->lanes) sim_warp_pause(warp);
 }
 
 bool sim_warp_run(struct sim_warp *warp) {
