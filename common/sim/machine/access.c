@@ -3,6 +3,7 @@
 #include "sim/checks/bounds.h"
 #include "sim/checks/uninitialized.h"
 #include "sim/machine/vectorize.h"
+#include "sim/machine/warp.h"
 
 static struct sim_region *find_shared(const struct sim_block *block, uint64_t address) {
     struct sim_region *nearest = NULL;
@@ -87,6 +88,25 @@ static void excuse_results(struct sim_warp *warp, const struct ptx_instruction *
     }
 }
 
+// Taking a number from a counter, or setting a flag, in memory that other blocks see.
+static bool is_signal(const struct sim_warp *warp, const struct sim_instruction *instruction,
+                      const struct sim_access *access) {
+    const struct ptx_instruction *ptx = &instruction->ptx;
+    if (access->kind == SIM_READ || !access->region || access->region->kind >= SIM_SHARED)
+        return false;
+    if (access->kind == SIM_WRITE) return ptx->flags & (PTX_VOLATILE | PTX_ATOMIC);
+    return ptx->mode == PTX_BY_EXCH || sim_result_fate(warp, instruction);
+}
+
+// A profiler is better served by the plain order, in which nobody waits longer than on a card.
+static void rest_at_first_signal(struct sim_warp *warp) {
+    struct sim_block *block = warp->block;
+    if (block->has_signalled || warp->launch->machine->observer) return;
+    block->has_signalled = block->is_resting = true;
+    warp->yielded |= warp->lanes;
+    sim_warp_pause(warp);
+}
+
 void sim_access_each_region(struct sim_warp *warp, const struct sim_instruction *instruction,
                             uint32_t lanes, enum sim_access_kind kind, sim_access_step *step) {
     const struct ptx_instruction *ptx = &instruction->ptx;
@@ -94,6 +114,7 @@ void sim_access_each_region(struct sim_warp *warp, const struct sim_instruction 
     struct sim_region scratch;
     struct sim_access access;
     access.kind = kind;
+    access.region = NULL;
     access.bytes = ptx_type_bytes(ptx->type) * ptx->elements;
     compute_addresses(access.addresses, sim_operand(warp, ptx->inputs[0])->lane, ptx);
 
@@ -113,6 +134,7 @@ void sim_access_each_region(struct sim_warp *warp, const struct sim_instruction 
             left &= ~refused;
         }
     }
+    if (!refused && is_signal(warp, instruction, &access)) rest_at_first_signal(warp);
     if (!refused) return;
     excuse_results(warp, ptx, refused);
     // A flag at a bad address never changes, so waiting for it counts towards a hang too.

@@ -124,6 +124,7 @@ static void start_warp(struct sim_warp *warp) {
 
 void sim_block_start(struct sim_block *block, uint64_t number) {
     block->number = number;
+    block->has_signalled = block->is_resting = false;
     block->live_threads = sim_volume(block->warps[0].launch->block);
     for (size_t i = 0; i < block->shared_count; i++) {
         block->shared[i].is_fresh = true;
@@ -161,7 +162,7 @@ bool sim_block_run(struct sim_block *block) {
             any_ran |= sim_warp_run(&block->warps[w]);
         if (!any_ran) resolve_deadlock(block);
         polling_rounds += block->is_polling;
-        if (polling_rounds == PATIENCE && block->live_threads) return false;
+        if ((polling_rounds == PATIENCE || block->is_resting) && block->live_threads) return false;
     }
     for (uint32_t w = 0; w < block->warp_count; w++)
         tally_reads(&block->warps[w]);

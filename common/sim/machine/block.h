@@ -10,7 +10,7 @@ void sim_block_destroy(struct sim_block *block);
 
 void sim_block_start(struct sim_block *block, uint64_t number);
 
-// Returns true when the block has finished, and false when it seems to wait for another block.
+// Returns true when the block has finished, and false when it rests or waits for another block.
 bool sim_block_run(struct sim_block *block);
 
 #endif

@@ -1,6 +1,9 @@
-// Blocks run one at a time, in order, each to its end. Only when all the blocks under way seem to
-// be waiting does another one start beside them.
+// Blocks run one at a time, in order, each to its end. Another starts beside them when all those
+// under way seem to be waiting. And blocks that signal to each other are made to overlap, as they
+// would on a card: each stops at its first signal until a batch has started, and the newest then
+// goes on first. A block that relies on the earlier ones being done is found out that way.
 #include <stdlib.h>
+#include <string.h>
 
 #include "sim/base/heap.h"
 #include "sim/checks/hang.h"
@@ -9,8 +12,11 @@
 #include "sim/machine/sample.h"
 #include "sim/ptx/mangling.h"
 
+// More than the 32 that one warp can look back over at once.
+enum { OVERLAPPING_BLOCKS = 40 };
+
 struct schedule {
-    struct sim_block **blocks; // those under way, oldest first; then spares
+    struct sim_block **blocks; // those under way, newest first; then spares
     size_t under_way, created;
     uint64_t started;
     struct sim_sample sample;
@@ -21,7 +27,10 @@ static void start_next_block(struct sim_launch *launch, struct schedule *schedul
         schedule->blocks[schedule->created++] = sim_block_create(launch);
     }
     const struct sim_observer *observer = launch->machine->observer;
-    struct sim_block *block = schedule->blocks[schedule->under_way++];
+    struct sim_block *block = schedule->blocks[schedule->under_way];
+    memmove(&schedule->blocks[1], schedule->blocks,
+            schedule->under_way++ * sizeof(struct sim_block *));
+    schedule->blocks[0] = block;
     sim_block_start(block, sim_sample_block(&schedule->sample, launch, schedule->started++));
     if (observer) observer->block_begins(observer->context, block);
 }
@@ -32,7 +41,7 @@ static bool run_round(struct sim_launch *launch, struct schedule *schedule) {
     size_t kept = 0, count = schedule->under_way;
     for (size_t i = 0; i < count; i++) {
         struct sim_block *block = schedule->blocks[i];
-        if (sim_block_run(block)) {
+        if (!block->is_resting && sim_block_run(block)) {
             sim_note_progress(launch);
             if (observer) observer->block_ends(observer->context, block);
         } else {
@@ -42,6 +51,14 @@ static bool run_round(struct sim_launch *launch, struct schedule *schedule) {
     }
     schedule->under_way = kept;
     return kept < count;
+}
+
+// Once the newest block has not stopped at a signal, or no other is to start, they all go on.
+static void wake_if_batch_is_full(struct schedule *schedule, uint64_t total) {
+    bool grows = schedule->under_way && schedule->blocks[0]->is_resting &&
+                 schedule->under_way < OVERLAPPING_BLOCKS && schedule->started < total;
+    for (size_t i = 0; i < schedule->under_way && !grows; i++)
+        schedule->blocks[i]->is_resting = false;
 }
 
 static void run_blocks(struct sim_launch *launch) {
@@ -56,6 +73,7 @@ static void run_blocks(struct sim_launch *launch) {
             launch->idle_polls = 0;
         }
         any_finished = run_round(launch, &schedule);
+        wake_if_batch_is_full(&schedule, total);
         if (!schedule.under_way && sim_sample_is_enough(&schedule.sample, launch, schedule.started))
             break;
     }

@@ -132,7 +132,8 @@ struct sim_barrier {
 struct sim_block {
     uint64_t number;
     uint32_t live_threads;
-    bool is_polling; // one of its warps may be waiting for another block
+    bool is_polling;                // one of its warps may be waiting for another block
+    bool has_signalled, is_resting; // to other blocks; and has stopped there, see launch.c
     struct sim_warp *warps;
     uint32_t warp_count;
     struct sim_region *shared;
