@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef void registrar(void **binary, const void *stub, char *device_function, const char *symbol,
                        int thread_limit, uint3 *thread, uint3 *block, dim3 *block_size,
@@ -72,6 +73,11 @@ struct lap {
     cudaEvent_t start, stop;
 };
 
+static void hold_stream(void *unused) {
+    (void)unused;
+    usleep(500);
+}
+
 static struct lap start_lap(const void *stub_or_handle, cudaStream_t stream) {
     struct lap lap = {.kernel = find_kernel(stub_or_handle), .stream = stream};
     if (!lap.kernel) return lap;
@@ -80,6 +86,8 @@ static struct lap start_lap(const void *stub_or_handle, cudaStream_t stream) {
     cudaFuncGetAttributes(&unused, lap.kernel->stub);
     cudaEventCreate(&lap.start);
     cudaEventCreate(&lap.stop);
+    // The stream waits while the launch is queued, so the host's cost of it is not timed.
+    cudaLaunchHostFunc(stream, hold_stream, NULL);
     cudaEventRecord(lap.start, stream);
     return lap;
 }
