@@ -25,6 +25,12 @@ test-sanitized: tools
 
 test-all: test test-slow test-sanitized
 
+# Minutes of libFuzzer on the simulator's readers; FUZZ_SECONDS is the PTX reader's share.
+FUZZ_SECONDS := 135
+.PHONY: fuzz
+fuzz: tools
+	@sh tests/fuzz/fuzz.sh $(FUZZ_SECONDS)
+
 # One area's quick tests, such as `make test-sim`.
 test-%: tools
 	$(call run_tests,build,$(filter tests/$*/%,$(QUICK_TESTS)))
