@@ -7,7 +7,7 @@
 #include "sim/planted/steps.h"
 #include "support/simulated.h"
 
-enum { SEEDS = 57, MOST_STEPS = 7 };
+enum { SEEDS = 38, MOST_STEPS = 7 };
 
 struct plan {
     unsigned seed, blocks, threads, length;

@@ -76,7 +76,7 @@ static void move_rows(struct sim_runtime *runtime, const struct transfer *transf
     for (size_t row = 0; row < size.height * size.depth; row++) {
         uint64_t address = row_address(transfer->to, row, size.height);
         if (transfer->is_set) {
-            sim_region_set_origin(to, address - to->base, size.width, 0);
+            if (to) sim_region_set_origin(to, address - to->base, size.width, 0);
             memset(data_at(to, address), transfer->value, size.width);
         } else {
             copy_row(to, address, from, row_address(transfer->from, row, size.height), size.width);

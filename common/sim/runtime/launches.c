@@ -53,7 +53,7 @@ static struct sim_region gather_arguments(const struct ptx_function *kernel, voi
                                 .base = sim_window_start(SIM_ARGUMENT_WINDOW) + (1ULL << 40),
                                 .bytes = kernel->argument_bytes,
                                 .data = sim_allocate(kernel->argument_bytes, 1)};
-    for (size_t i = 0; i < kernel->parameter_count; i++) {
+    for (size_t i = 0; arguments && i < kernel->parameter_count; i++) {
         struct ptx_parameter parameter = kernel->parameters[i];
         memcpy(region.data + parameter.index, arguments[i], parameter.bytes);
     }

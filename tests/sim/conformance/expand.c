@@ -41,7 +41,10 @@ static void add_form(struct expansion *expansion, const char *pattern) {
 // Tries each choice of the first <x,y>. Within one, a backslash protects a comma.
 static void expand_choices(struct expansion *expansion, const char *pattern) {
     const char *open = strchr(pattern, '<'), *close = strchr(pattern, '>');
-    if (!open) add_form(expansion, pattern);
+    if (!open || !close) {
+        add_form(expansion, pattern);
+        return;
+    }
     for (const char *at = open; at != close;) {
         struct text chosen = {0};
         text_add_bytes(&chosen, pattern, open - pattern);
