@@ -138,6 +138,43 @@ START_TEST(properties_and_attributes_agree) {
 }
 END_TEST
 
+START_TEST(settings_read_back_as_on_a_card) {
+    enum cudaFuncCache cache;
+    cudaDeviceSetCacheConfig(cudaFuncCachePreferShared);
+    cudaDeviceGetCacheConfig(&cache);
+    ck_assert_int_eq(cache, cudaFuncCachePreferShared);
+
+    cudaStream_t stream;
+    unsigned flags;
+    int priority = 1;
+    cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, -5);
+    cudaStreamGetFlags(stream, &flags);
+    cudaStreamGetPriority(stream, &priority);
+    ck_assert_uint_eq(flags, cudaStreamNonBlocking);
+    ck_assert_int_eq(priority, 0);
+}
+END_TEST
+
+START_TEST(a_pitch_that_counts_elements_is_a_finding) {
+    float host[2][10] = {0};
+    void *device = device_buffer(sizeof host);
+    ck_assert_int_eq(cudaMemcpy2D(device, 40, host, 10, 40, 2, cudaMemcpyHostToDevice),
+                     cudaErrorInvalidPitchValue);
+    assert_contains(findings, "rows of 40 bytes, but its source has a pitch of only 10");
+    cudaFree(device);
+}
+END_TEST
+
+START_TEST(a_free_after_a_reset_is_not_also_a_leak) {
+    void *device = device_buffer(8);
+    cudaDeviceReset();
+    cudaFree(device);
+    sim_report_leaks();
+    assert_contains(findings, "has been freed already");
+    assert_lacks(findings, "leak");
+}
+END_TEST
+
 int main(void) {
     Suite *suite = suite_create("simulator: runtime");
     TCase *tests = new_test_case(suite, "runtime");
@@ -151,5 +188,8 @@ int main(void) {
     tcase_add_test(tests, a_leak_is_reported_once);
     tcase_add_test(tests, unrecorded_events_and_destroyed_streams_are_invalid_handles);
     tcase_add_test(tests, properties_and_attributes_agree);
+    tcase_add_test(tests, settings_read_back_as_on_a_card);
+    tcase_add_test(tests, a_pitch_that_counts_elements_is_a_finding);
+    tcase_add_test(tests, a_free_after_a_reset_is_not_also_a_leak);
     return run_suite(suite);
 }

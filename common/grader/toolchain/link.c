@@ -35,10 +35,14 @@ void link_start(struct linking *linking, struct toolchain *toolchain, enum link_
     command_add_all(command,
                     (const char *[]){tools->host_cxx.name, "-o", linking->program.name, NULL});
     command_add_all(command, (const char *const *)inputs->words);
-    if (runtime == LINK_GPU)
+    if (runtime == LINK_GPU) {
         command_add(command, "%s", tools->cuda_runtime.name);
-    else
+    } else {
         command_add(command, "%s/libsim.a", tools->programs.name);
+        // See sim/runtime/host_heap.c.
+        command_add(command, "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,"
+                             "--wrap=_Znam,--wrap=_ZdaPv,--wrap=_ZdaPvm,--wrap=_ZdlPvm");
+    }
     command_add_all(command, (const char *[]){"-lm", "-lpthread", "-ldl", "-lrt", NULL});
 #ifdef SANITIZED_BUILD
     command_add(command, "-fsanitize=address,undefined");

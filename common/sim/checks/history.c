@@ -47,6 +47,7 @@ struct sim_history_page *sim_history_page(struct sim_history *history, struct si
         *owner = sim_allocate(1, sizeof **owner);
         **owner = (struct sim_history_page){.shift = shift,
                                             .bytes = rest < SIM_PAGE_BYTES ? rest : SIM_PAGE_BYTES,
+                                            .region = region,
                                             .owner = owner,
                                             .next = history->pages};
         history->pages = *owner;

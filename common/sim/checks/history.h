@@ -53,6 +53,7 @@ struct sim_history_page {
     uint32_t latest_write_time;
     struct sim_pending_read *pending; // oldest first
     uint32_t pending_count, pending_capacity;
+    const struct sim_region *region; // gone if `owner` is NULL
     struct sim_history_page **owner, *next;
 };
 

@@ -28,6 +28,11 @@ static bool refuse_side(struct sim_machine *machine, const struct sim_range *ran
         sim_message_advise(&message, "the destination comes first, then the source; check the "
                                      "direction too");
     }
+    if (!region) {
+        sim_message_advise(&message, "a pointer from cudaMalloc needs no & here, and a __device__ "
+                                     "or __constant__ variable needs a call such as "
+                                     "cudaMemcpyToSymbol");
+    }
     sim_message_send(&message);
     return false;
 }
@@ -43,13 +48,28 @@ static bool refuse_size(struct sim_machine *machine, const struct sim_range *ran
                              sim_name_region(&machine->reports, region).text, region->bytes));
 }
 
+static bool check_host_size(struct sim_machine *machine, const struct sim_range *range) {
+    struct sim_phrase need =
+        sim_phrase("%s needs %" PRIu64 " bytes of its %s", range->call, range->bytes, range->role);
+    uint64_t size = sim_overrun_host_block(&machine->host_blocks, range->address, range->bytes);
+    if (size) {
+        return refuse(machine, SIM_OUT_OF_BOUNDS, NULL,
+                      sim_phrase("%s, but that host buffer has only %" PRIu64, need.text, size));
+    }
+    return !sim_overruns_host_frame(range->address, range->bytes) ||
+           refuse(machine, SIM_OUT_OF_BOUNDS, NULL,
+                  sim_phrase("%s, but that is a smaller local variable; a pointer needs no & here",
+                             need.text));
+}
+
 bool sim_check_range(struct sim_machine *machine, const struct sim_range *range) {
     if (!range->address) {
         return refuse(machine, SIM_BAD_POINTER, NULL,
                       sim_phrase("the %s of %s is a null pointer", range->role, range->call));
     }
     const struct sim_region *region = sim_memory_find(&machine->memory, range->address);
-    if (!region) return range->side != SIM_ON_DEVICE || refuse_side(machine, range, NULL);
+    if (!region && range->side == SIM_ON_DEVICE) return refuse_side(machine, range, NULL);
+    if (!region) return check_host_size(machine, range);
     if (region->is_freed) {
         return refuse(machine, SIM_BAD_POINTER, region,
                       sim_phrase("the %s of %s is %s, which has been freed", range->role,
@@ -77,6 +97,25 @@ bool sim_check_free(struct sim_machine *machine, uint64_t address, bool is_host_
     return !fault || refuse(machine, SIM_BAD_POINTER, region,
                             sim_phrase("%s is given %s, which %s", call,
                                        sim_name_region(&machine->reports, region).text, fault));
+}
+
+bool sim_check_pitch(struct sim_machine *machine, const struct sim_range *range, uint64_t pitch,
+                     uint64_t width) {
+    return width <= pitch || refuse(machine, SIM_OUT_OF_BOUNDS, NULL,
+                                    sim_phrase("%s is given rows of %" PRIu64
+                                               " bytes, but its %s has a pitch of only "
+                                               "%" PRIu64 "; a pitch counts bytes too",
+                                               range->call, width, range->role, pitch));
+}
+
+bool sim_check_host_free(struct sim_machine *machine, uint64_t address, const char *call) {
+    struct sim_region *region = sim_memory_find(&machine->memory, address);
+    if (!region || region->kind > SIM_PINNED) return true;
+    region->is_leak_excused = true; // one finding about it is enough
+    return refuse(machine, SIM_BAD_POINTER, region,
+                  sim_phrase("%s is given %s, which must be freed with %s", call,
+                             sim_name_region(&machine->reports, region).text,
+                             region->kind == SIM_PINNED ? "cudaFreeHost" : "cudaFree"));
 }
 
 void sim_check_download(struct sim_machine *machine, const struct sim_range *source) {

@@ -44,20 +44,22 @@ static struct sim_phrase check_resources(const struct sim_launch *launch, uint64
 }
 
 enum sim_launch_fault sim_check_launch(const struct sim_launch *launch,
-                                       uint64_t max_dynamic_shared_bytes,
-                                       const struct sim_trace *site) {
+                                       uint64_t max_dynamic_shared_bytes) {
     struct sim_phrase reason = check_shape(launch->grid, launch->block);
     enum sim_launch_fault fault = reason.text[0] ? SIM_BAD_SHAPE : SIM_BAD_RESOURCES;
     if (!reason.text[0]) reason = check_resources(launch, max_dynamic_shared_bytes);
     if (!reason.text[0]) return SIM_LAUNCH_IS_GOOD;
+    sim_refuse_launch(launch, reason.text);
+    return fault;
+}
 
+void sim_refuse_launch(const struct sim_launch *launch, const char *reason) {
     struct sim_reports *reports = &launch->machine->reports;
     const struct sim_function *kernel = launch->kernel->function;
-    struct sim_place place = sim_trace_place(&reports->traces, site);
+    struct sim_place place = sim_trace_place(&reports->traces, &launch->site);
     if (!place.file) place = sim_source_of(launch, kernel->ptx->place);
     struct sim_message message =
         sim_message_start(reports, SIM_LAUNCH, place, NULL, "%s never runs: %s",
-                          ptx_source_name(kernel->symbol->name).text, reason.text);
+                          ptx_source_name(kernel->symbol->name).text, reason);
     sim_message_send(&message);
-    return fault;
 }

@@ -6,9 +6,9 @@
 
 enum sim_launch_fault { SIM_LAUNCH_IS_GOOD, SIM_BAD_SHAPE, SIM_BAD_RESOURCES };
 
-// `site` is where the host code launches the kernel.
 enum sim_launch_fault sim_check_launch(const struct sim_launch *launch,
-                                       uint64_t max_dynamic_shared_bytes,
-                                       const struct sim_trace *site);
+                                       uint64_t max_dynamic_shared_bytes);
+
+void sim_refuse_launch(const struct sim_launch *launch, const char *reason);
 
 #endif

@@ -11,7 +11,10 @@ enum {
     SIM_NEVER_SET,         // a register that nothing has read yet
     SIM_EXCUSED,           // the fault behind this value has been reported
     SIM_FIRST_ORIGIN,
-    SIM_MAX_ORIGINS = 256,
+    // When the numbers run out, these two stand for all further values, which then have no story.
+    SIM_UNTRACED = 254,
+    SIM_UNTRACED_RESULT, // computed from one
+    SIM_MAX_ORIGINS,
 };
 
 enum sim_origin_kind { SIM_FROM_MEMORY, SIM_FROM_VARIABLE, SIM_FROM_ABSENT_LANE };
@@ -29,7 +32,7 @@ struct sim_origin {
     uint32_t thread, absent_lane;
     struct sim_region region;
     uint64_t offset;
-    unsigned bytes;
+    unsigned bytes, unwritten_bytes;
 
     bool is_due; // it has had an effect, and will be reported when the launch ends
     bool is_reported;

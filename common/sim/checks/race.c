@@ -57,7 +57,7 @@ static void report(const struct probe *probe, struct sim_record first, bool firs
     struct sim_race race = {.first = first,
                             .second = second,
                             .first_writes = first_writes,
-                            .region = access->region,
+                            .access = access,
                             .offset = access->addresses[probe->lane] - access->region->base,
                             .element_bytes = ptx_type_bytes(probe->instruction->ptx.type)};
     sim_report_race(probe->warp->launch, &race);
@@ -383,6 +383,9 @@ void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruc
     if (warp->launch->order.clock == SIM_END_OF_TIME || warp->launch->machine->sample_budget)
         return;
     if (warp->launch->machine->reports.is_optimised) return;
+    if (access->kind == SIM_READ && !sim_result_fate(warp, instruction)) return;
+    if (access->kind != SIM_READ && access->region->host_sees)
+        sim_note_host_signal(warp->launch, &instruction->ptx);
     struct probe probe = start_probe(warp, instruction, access);
     for (uint32_t lanes = access->lanes; lanes;) {
         uint64_t offset = access->addresses[sim_first_lane(lanes)] - access->region->base;

@@ -14,7 +14,7 @@ void sim_check_race(struct sim_warp *warp, const struct sim_instruction *instruc
 struct sim_race {
     struct sim_record first, second; // if one of them is a read, it is the first
     bool first_writes;
-    const struct sim_region *region;
+    const struct sim_access *access; // the later of the two
     uint64_t offset;
     unsigned element_bytes;
 };

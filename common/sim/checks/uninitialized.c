@@ -11,6 +11,7 @@ static struct sim_origin *origin_table(const struct sim_launch *launch) {
     if (!origins->table) {
         origins->table = sim_allocate(SIM_MAX_ORIGINS, sizeof *origins->table);
         origins->count = origins->latest = SIM_FIRST_ORIGIN;
+        origins->table[SIM_UNTRACED_RESULT].is_used = true;
     }
     return origins->table;
 }
@@ -20,8 +21,7 @@ static bool is_same(const struct sim_origin *a, const struct sim_origin *b) {
            sim_same_place(a->loaded_at, b->loaded_at) && sim_same_place(a->used_at, b->used_at);
 }
 
-// Returns the number of an origin, which is added if it is new. When the table is full, further
-// values are excused: a miss is better than blaming the wrong line.
+// Returns the number of an origin, which is added if it is new.
 static uint8_t intern(const struct sim_launch *launch, const struct sim_origin *wanted) {
     struct sim_origin *table = origin_table(launch);
     struct sim_origins *origins = &launch->machine->origins;
@@ -31,7 +31,7 @@ static uint8_t intern(const struct sim_launch *launch, const struct sim_origin *
         while (number < origins->count && !is_same(&table[number], wanted))
             number++;
     }
-    if (number == SIM_MAX_ORIGINS) return SIM_EXCUSED;
+    if (number == SIM_UNTRACED) return wanted->is_used ? SIM_UNTRACED_RESULT : SIM_UNTRACED;
     if (number == origins->count) origins->count++;
 
     struct sim_origin *origin = &table[number];
@@ -71,6 +71,7 @@ struct sim_mark sim_mark_of_load(struct sim_warp *warp, const struct sim_instruc
     origin.region = *region;
     origin.offset = access->addresses[lane] - region->base + element * bytes;
     origin.bytes = bytes;
+    origin.unwritten_bytes = __builtin_popcount(mark.bytes);
     mark.origin = intern(warp->launch, &origin);
     return mark;
 }
@@ -108,10 +109,23 @@ uint8_t sim_origin_of_result(struct sim_warp *warp, const struct sim_instruction
     return intern(warp->launch, &used);
 }
 
+// With no origin to keep it in, this finding cannot wait for the end of the launch.
+static void report_untraced(const struct sim_warp *warp, uint32_t place) {
+    if (!sim_is_first_at(warp->launch, place, SIM_UNINITIALIZED)) return;
+    struct sim_message message = sim_message_start_in(
+        warp, SIM_UNINITIALIZED, place, sim_phrase("a thread uses a value that was never written"));
+    sim_message_advise(&message, "too many lines load such values to tell where this one is from");
+    sim_message_send(&message);
+}
+
 void sim_use_mark(struct sim_warp *warp, const struct sim_instruction *instruction,
                   struct sim_mark mark) {
     uint8_t origin = sim_origin_of_result(warp, instruction, mark.origin);
-    if (origin != SIM_EXCUSED) origin_table(warp->launch)[origin].is_due = true;
+    if (origin == SIM_UNTRACED_RESULT) {
+        report_untraced(warp, sim_warp_place(warp, instruction));
+    } else if (origin != SIM_EXCUSED) {
+        origin_table(warp->launch)[origin].is_due = true;
+    }
 }
 
 // A copy from memory may be a struct's padding. So may a register that has no name, since the
@@ -161,9 +175,13 @@ static void report_memory(struct sim_reports *reports, const struct sim_origin *
     const struct sim_region *region = &origin->region;
     struct sim_phrase element =
         sim_name_element(reports, region, (int64_t)origin->offset, origin->bytes);
+    unsigned written = origin->bytes - origin->unwritten_bytes;
+    struct sim_phrase lack = written ? sim_phrase("but only %u of its %u bytes %s written", written,
+                                                  origin->bytes, written == 1 ? "was" : "were")
+                                     : sim_phrase("which was never written");
     struct sim_message message =
-        sim_message_start(reports, SIM_UNINITIALIZED, origin->used_at, context,
-                          "%s uses %s, which was never written", thread, element.text);
+        sim_message_start(reports, SIM_UNINITIALIZED, origin->used_at, context, "%s uses %s, %s",
+                          thread, element.text, lack.text);
     sim_message_note(&message, origin->loaded_at, "it is loaded here%s",
                      advice[region->kind] ? advice[region->kind] : "");
     sim_note_lifetime(&message, region);

@@ -3,7 +3,9 @@
 #ifndef SIM_MACHINE_MACHINE_H
 #define SIM_MACHINE_MACHINE_H
 
+#include "sim/checks/early_use.h"
 #include "sim/checks/history.h"
+#include "sim/checks/host_sizes.h"
 #include "sim/checks/order.h"
 #include "sim/checks/origin.h"
 #include "sim/checks/report.h"
@@ -14,6 +16,8 @@ struct sim_machine {
     struct sim_memory memory;
     struct sim_reports reports;
     struct sim_origins origins;
+    struct sim_early_use early_use;
+    struct sim_host_blocks host_blocks;
     const struct sim_observer *observer; // or NULL
     unsigned multiprocessors;
     uint64_t sample_budget; // warp instructions to spend on a sample of each launch; 0 runs it all
@@ -59,10 +63,12 @@ struct sim_launch {
     struct sim_dimensions grid, block;
     uint64_t dynamic_shared_bytes;
     struct sim_region arguments;
+    struct sim_trace site;   // where the host code launches it
     uint64_t grid_workspace; // where grid.sync() counts, in a cooperative launch
 
     enum sim_outcome outcome;
     bool is_stopped;
+    bool signals_host;   // see checks/early_use.h
     uint64_t executed;   // warp instructions
     uint64_t deadline;   // the value of `executed` at which the launch counts as a hang
     uint64_t idle_polls; // since memory last changed

@@ -91,7 +91,7 @@ struct sim_region *sim_memory_register(struct sim_memory *memory, void *host, ui
                                                   .host_sees = true});
 }
 
-static bool is_ours(uint64_t address) {
+bool sim_is_card_address(uint64_t address) {
     return address >= first_address && address < last_address;
 }
 
@@ -116,18 +116,18 @@ void sim_memory_free(struct sim_memory *memory, struct sim_region *region) {
     region->history = NULL;
     region->is_fresh = false;
     region->is_freed = true;
-    if (!is_ours(region->base)) forget(memory, region);
+    if (!sim_is_card_address(region->base)) forget(memory, region);
 }
 
 struct sim_region *sim_memory_find(const struct sim_memory *memory, uint64_t address) {
     size_t count = count_up_to(memory, address);
     struct sim_region *below = count ? memory->regions[count - 1] : NULL;
     if (below && address - below->base < below->bytes) return below;
-    if (!is_ours(address)) return NULL;
+    if (!sim_is_card_address(address)) return NULL;
 
     struct sim_region *above = count < memory->region_count ? memory->regions[count] : NULL;
-    if (below && !is_ours(below->base)) below = NULL;
-    if (above && !is_ours(above->base)) above = NULL;
+    if (below && !sim_is_card_address(below->base)) below = NULL;
+    if (above && !sim_is_card_address(above->base)) above = NULL;
     if (!below || !above) return below ? below : above;
     return address - (below->base + below->bytes) <= above->base - address ? below : above;
 }

@@ -71,6 +71,9 @@ struct sim_region *sim_memory_allocate(struct sim_memory *memory, enum sim_regio
 struct sim_region *sim_memory_register(struct sim_memory *memory, void *host, uint64_t bytes);
 void sim_memory_free(struct sim_memory *memory, struct sim_region *region);
 
+// Whether an address is in the range that regions are taken from.
+bool sim_is_card_address(uint64_t address);
+
 // The region that holds an address, or that it seems to have strayed from. NULL for the host's.
 struct sim_region *sim_memory_find(const struct sim_memory *memory, uint64_t address);
 

@@ -2,6 +2,7 @@
 //
 // What becomes of a value that is loaded? A volatile load that is tested is a thread watching a
 // flag, which is fine. One that is only added up is a thread trusting to luck, which is a race.
+// One that is never used cannot race at all.
 //
 // Which registers might be read before they are written? Only those need marking on each call.
 #include "sim/base/heap.h"
@@ -37,6 +38,38 @@ static bool stores_in_frame(const struct ptx_instruction *store, const bool *is_
            (address.bank == PTX_REGISTERS && is_frame_address[address.row]);
 }
 
+static bool starts_from_stack_pointer(const struct ptx_function *function,
+                                      const struct ptx_instruction *step) {
+    return function->stack_pointer && step->inputs[0].bank == PTX_REGISTERS &&
+           step->inputs[0].row == function->stack_pointer;
+}
+
+static int64_t end_of_access(const struct ptx_instruction *access) {
+    return (int64_t)access->offset + ptx_type_bytes(access->type) * access->elements;
+}
+
+// Whether a step loads what a store put in the frame, or makes a pointer that could reach it.
+static bool may_read_back(const struct ptx_function *function, const struct ptx_instruction *step,
+                          const struct ptx_instruction *store) {
+    if (!starts_from_stack_pointer(function, step) || step->opcode == PTX_ST) return false;
+    if (step->opcode == PTX_LD) {
+        return (int64_t)step->offset < end_of_access(store) &&
+               (int64_t)store->offset < end_of_access(step);
+    }
+    if (step->opcode != PTX_ADD || step->inputs[1].bank != PTX_CONSTANTS) return true;
+    return (int64_t)function->constants[step->inputs[1].row].value < end_of_access(store);
+}
+
+// With -G, `Body other = bodies[j];` copies every field into the frame, needed or not.
+static bool is_dead_store(const struct ptx_function *function,
+                          const struct ptx_instruction *store) {
+    if (!starts_from_stack_pointer(function, store)) return false;
+    for (size_t i = 0; i < function->code_count; i++) {
+        if (may_read_back(function, &function->code[i], store)) return false;
+    }
+    return true;
+}
+
 static uint32_t fate_of_inputs(const struct ptx_function *function,
                                const struct ptx_instruction *instruction, const uint32_t *fates,
                                const bool *is_frame_address) {
@@ -47,6 +80,7 @@ static uint32_t fate_of_inputs(const struct ptx_function *function,
     case PTX_SETP: return PTX_RESULT_USED | PTX_RESULT_TESTED;
     case PTX_LD: return PTX_RESULT_USED;
     case PTX_ST:
+        if (is_dead_store(function, instruction)) return 0;
         return PTX_RESULT_USED |
                (stores_in_frame(instruction, is_frame_address) ? PTX_RESULT_TESTED : 0);
     default: return PTX_RESULT_USED | fate;

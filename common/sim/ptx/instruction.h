@@ -82,7 +82,7 @@ enum ptx_flag {
     PTX_WARP = 1 << 15,
     PTX_ADDED = 1 << 16,     // a jump that layout.c made, and the program does not have
     PTX_READ_ONLY = 1 << 20, // ld.global.nc: no store of this kernel can change it
-    // What becomes of the result of an atomic, a volatile load or a call; see flow.c.
+    // What becomes of the result of an atomic, a load or a call; see flow.c.
     PTX_RESULT_USED = 1 << 17,
     PTX_RESULT_TESTED = 1 << 18,
     PTX_RESULT_RETURNED = 1 << 19,

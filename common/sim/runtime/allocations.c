@@ -24,6 +24,7 @@ static cudaError_t release(struct sim_runtime *runtime, void *pointer, bool is_h
     struct sim_region *region = sim_memory_find(&runtime->machine.memory, address);
     if (!sim_check_free(&runtime->machine, address, is_host_free)) {
         if (region) region->is_leak_excused = true; // one finding about it is enough
+        runtime->swept_up_count = 0; // it may be a destructor that comes after cudaDeviceReset
         return cudaErrorInvalidValue;
     }
     region->freed_at = sim_trace_keep();

@@ -94,12 +94,16 @@ static void excuse(struct sim_region *region) {
     }
 }
 
-static cudaError_t check_shape(const struct transfer *transfer) {
+static cudaError_t check_shape(struct sim_machine *machine, const struct transfer *transfer) {
     if ((unsigned)transfer->kind >= SIM_COUNT(directions)) return cudaErrorInvalidMemcpyDirection;
     if (transfer->size.height == 1 && transfer->size.depth == 1) return cudaSuccess;
-    bool fits = transfer->size.width <= transfer->to.pitch &&
-                (transfer->is_set || transfer->size.width <= transfer->from.pitch);
+    struct sim_range target = range_of(transfer, false), source = range_of(transfer, true);
+    size_t width = transfer->size.width;
+    bool fits =
+        sim_check_pitch(machine, &target, transfer->to.pitch, width) &&
+        (transfer->is_set || sim_check_pitch(machine, &source, transfer->from.pitch, width));
     if (fits) return cudaSuccess;
+    excuse(sim_memory_find(&machine->memory, target.address));
     return transfer->is_set ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue;
 }
 
@@ -117,6 +121,13 @@ static void take_time(struct sim_runtime *runtime, const struct transfer *transf
         sim_clock_wait_for_card(&runtime->clock);
 }
 
+// A card may finish all earlier work before it returns from one of these, asynchronous or not.
+static bool waits_anyway(const struct transfer *transfer, const struct sim_region *to,
+                         const struct sim_region *from) {
+    if (transfer->is_set) return to->host_sees;
+    return !to || !from || (to->host_sees && from->host_sees);
+}
+
 static cudaError_t carry_out(struct sim_runtime *runtime, const struct transfer *transfer) {
     struct sim_machine *machine = &runtime->machine;
     if (!sim_is_stream(runtime, transfer->stream)) return cudaErrorInvalidResourceHandle;
@@ -124,7 +135,8 @@ static cudaError_t carry_out(struct sim_runtime *runtime, const struct transfer 
     if (runtime->kernel_error) return cudaSuccess;
     if (!transfer->size.width || !transfer->size.height || !transfer->size.depth)
         return cudaSuccess;
-    if (check_shape(transfer)) return check_shape(transfer);
+    cudaError_t error = check_shape(machine, transfer);
+    if (error) return error;
 
     struct sim_range target = range_of(transfer, false), source = range_of(transfer, true);
     struct sim_region *to = sim_memory_find(&machine->memory, target.address);
@@ -135,9 +147,16 @@ static cudaError_t carry_out(struct sim_runtime *runtime, const struct transfer 
         excuse(from);
         return cudaErrorInvalidValue;
     }
+    if (waits_anyway(transfer, to, from)) sim_release_awaited(machine);
+    sim_lock_awaited(machine, false);
     if (from) sim_region_prepare(from);
     if (from && (!to || to->host_sees)) sim_check_download(machine, &source);
     move_rows(runtime, transfer, to, from);
+    bool is_one_row = target.bytes == transfer->size.width;
+    if (is_one_row && transfer->is_async && !waits_anyway(transfer, to, from)) {
+        sim_await_copy(machine, transfer->call, target.address, target.bytes);
+    }
+    sim_lock_awaited(machine, true);
     take_time(runtime, transfer, to, from);
     return cudaSuccess;
 }
@@ -239,6 +258,12 @@ cudaError_t cudaMemset2DAsync(void *devPtr, size_t pitch, int value, size_t widt
 
 cudaError_t cudaMemset3D(struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent) {
     return at_once(set_3d(__func__, rows_from(pitchedDevPtr, (struct cudaPos){0}), value, extent));
+}
+
+cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pitchedDevPtr, int value,
+                              struct cudaExtent extent, cudaStream_t stream) {
+    struct rows rows = rows_from(pitchedDevPtr, (struct cudaPos){0});
+    return in_stream(set_3d(__func__, rows, value, extent), stream);
 }
 
 // Enters the runtime. Returns NULL after a finding if the address stands for no variable.

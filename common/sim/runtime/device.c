@@ -145,8 +145,26 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig) {
-    return sim_result(cacheConfig <= cudaFuncCachePreferEqual ? cudaSuccess
-                                                              : cudaErrorInvalidValue);
+    if (cacheConfig > cudaFuncCachePreferEqual) return sim_result(cudaErrorInvalidValue);
+    sim_enter()->cache_config = cacheConfig;
+    return sim_leave(cudaSuccess);
+}
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig) {
+    if (!pCacheConfig) return sim_result(cudaErrorInvalidValue);
+    *pCacheConfig = sim_enter()->cache_config;
+    return sim_leave(cudaSuccess);
+}
+
+// Only Kepler cards could widen their banks. On later ones these calls change nothing.
+cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
+    return sim_result(config <= cudaSharedMemBankSizeEightByte ? cudaSuccess
+                                                               : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *pConfig) {
+    if (pConfig) *pConfig = cudaSharedMemBankSizeFourByte;
+    return sim_result(pConfig ? cudaSuccess : cudaErrorInvalidValue);
 }
 
 static size_t *find_limit(struct sim_runtime *runtime, enum cudaLimit limit) {
@@ -209,6 +227,7 @@ static void free_everything(struct sim_runtime *runtime) {
 cudaError_t cudaDeviceReset(void) {
     struct sim_runtime *runtime = sim_enter();
     sim_flush_printed(&runtime->machine);
+    sim_release_awaited(&runtime->machine);
     free_everything(runtime);
     for (size_t i = 0; i < runtime->binary_count; i++) {
         if (runtime->binaries[i]->program) sim_program_reset(runtime->binaries[i]->program);

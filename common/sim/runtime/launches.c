@@ -90,7 +90,9 @@ static void run(struct sim_runtime *runtime, struct sim_host_symbol *symbol,
     launch->grid_workspace = workspace ? workspace->base : 0;
     launch->arguments = gather_arguments(launch->kernel->function->ptx, arguments);
     sim_flush_printed(&runtime->machine);
+    sim_lock_awaited(&runtime->machine, false);
     run_and_take_time(runtime, symbol, launch);
+    sim_lock_awaited(&runtime->machine, true);
     runtime->kernel_error = errors_by_outcome[launch->outcome];
     runtime->swept_up_count = 0;
     free(launch->arguments.data);
@@ -114,7 +116,6 @@ static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
     if (runtime->kernel_error) return cudaSuccess; // it waits in vain behind the one that failed
     struct sim_host_symbol *symbol = sim_find_kernel(runtime, stub);
     if (!symbol) return cudaErrorInvalidResourceHandle;
-    if (!sim_is_stream(runtime, configuration.stream)) return cudaErrorInvalidResourceHandle;
     if (!arguments && symbol->kernel.function->ptx->parameter_count) return cudaErrorInvalidValue;
 
     dim3 grid = configuration.grid, block = configuration.block;
@@ -122,8 +123,13 @@ static cudaError_t launch(struct sim_runtime *runtime, const void *stub,
                                 .kernel = &symbol->kernel,
                                 .grid = {grid.x, grid.y, grid.z},
                                 .block = {block.x, block.y, block.z},
-                                .dynamic_shared_bytes = configuration.shared_bytes};
-    switch (sim_check_launch(&launch, symbol->max_dynamic_shared_bytes, &configuration.site)) {
+                                .dynamic_shared_bytes = configuration.shared_bytes,
+                                .site = configuration.site};
+    if (!sim_is_stream(runtime, configuration.stream)) {
+        sim_refuse_launch(&launch, "its stream was never created, or has been destroyed");
+        return cudaErrorInvalidResourceHandle;
+    }
+    switch (sim_check_launch(&launch, symbol->max_dynamic_shared_bytes)) {
     case SIM_BAD_SHAPE: // CUDA 13 no longer has a code of its own for this
         return CUDART_VERSION < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
     case SIM_BAD_RESOURCES: return cudaErrorInvalidValue;

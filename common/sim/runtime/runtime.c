@@ -25,7 +25,13 @@ static uint64_t read_setting(const char *name, uint64_t otherwise, double most) 
 
 static void on_fault(int signal, siginfo_t *fault, void *context) {
     (void)context;
-    sim_explain_host_fault(&runtime.machine, (uint64_t)fault->si_addr, runtime.copying);
+    uint64_t address = (uint64_t)fault->si_addr;
+    if (sim_is_card_address(address)) {
+        bool may_go_on = sim_explain_early_use(&sim_enter()->machine, address);
+        sim_leave_quietly();
+        if (may_go_on) return;
+    }
+    sim_explain_host_fault(&runtime.machine, address, runtime.copying);
     // It has nothing to do with CUDA. Let it happen again, as if we had never been here.
     sigaction(signal, &runtime.earlier_fault_action, NULL);
     if (fault->si_code <= 0) raise(signal);
@@ -98,8 +104,13 @@ struct sim_host_thread *sim_host_thread(void) {
     return thread;
 }
 
+struct sim_host_blocks *sim_host_blocks(void) {
+    return &runtime.machine.host_blocks;
+}
+
 cudaError_t sim_synchronize(struct sim_runtime *state) {
     sim_flush_printed(&state->machine);
+    sim_release_awaited(&state->machine);
     sim_clock_wait_for_card(&state->clock);
     return state->sticky_error = state->kernel_error;
 }

@@ -65,6 +65,7 @@ struct sim_runtime {
 
     size_t stack_limit, printf_limit;
     unsigned device_flags;
+    enum cudaFuncCache cache_config;
     const char *copying; // the call that is touching the program's host memory, or NULL
     struct sigaction earlier_fault_action;
 };
@@ -98,6 +99,9 @@ void sim_leave_quietly(void);
 cudaError_t sim_result(cudaError_t error);
 
 struct sim_host_thread *sim_host_thread(void);
+
+// This needs no lock.
+struct sim_host_blocks *sim_host_blocks(void);
 
 // The host waits for the device: printed text appears, and a kernel's failure comes to light.
 cudaError_t sim_synchronize(struct sim_runtime *runtime);

@@ -51,6 +51,21 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPr
     return sim_result(cudaSuccess);
 }
 
+cudaError_t cudaStreamGetFlags(cudaStream_t hStream, unsigned *flags) {
+    struct sim_runtime *runtime = sim_enter();
+    if (!sim_is_stream(runtime, hStream)) return sim_leave(cudaErrorInvalidResourceHandle);
+    const struct sim_handle *found = find(runtime, hStream, SIM_STREAM);
+    if (flags) *flags = found ? found->flags : cudaStreamDefault;
+    return sim_leave(flags ? cudaSuccess : cudaErrorInvalidValue);
+}
+
+// A priority is clamped to the range above.
+cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int *priority) {
+    if (!sim_is_stream(sim_enter(), hStream)) return sim_leave(cudaErrorInvalidResourceHandle);
+    if (priority) *priority = 0;
+    return sim_leave(priority ? cudaSuccess : cudaErrorInvalidValue);
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return destroy(stream, SIM_STREAM);
 }

@@ -1,6 +1,6 @@
 // stage: output
 // says: error: uninitialized
-// says: result[0]
+// says: result[0], but only 4 of its 8 bytes were written
 // The size was copied from the integer version, and covers only half of a double.
 #include "cuda_check.h"
 

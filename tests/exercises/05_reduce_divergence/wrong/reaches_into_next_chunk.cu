@@ -1,6 +1,7 @@
 // stage: output
 // says: error: race
 // says: blocks run in no fixed order
+// says: check the index
 // function: reduce_neighbored_less
 // A pair is tested against the end of data but not the end of the chunk, so a block adds to the
 // next block's values.

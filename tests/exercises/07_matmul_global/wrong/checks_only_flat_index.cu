@@ -1,5 +1,6 @@
 // stage: output
 // says: error: out-of-bounds
+// says: both threads pick the same element
 // says: reads b[
 // A column past the end of one row passes the test, and lands in the next row.
 #include "cuda_check.h"

@@ -1,5 +1,6 @@
 // stage: output
 // says: wrong with rows = 2, cols = 3
+// says: both threads pick the same element
 // The write is guarded by the test for the element that the thread read, which is another one.
 #include "cuda_check.h"
 
