@@ -167,7 +167,7 @@ static uint32_t add_local(struct ptx_parser *parser, const struct ptx_declaratio
                               .bytes = declared->bytes};
     function->locals = sim_grow(function->locals, function->local_count, sizeof local);
     function->locals[function->local_count] = local;
-    if (memmem(declared->name.start, declared->name.length, "_depot", 6)) {
+    if (declared->name.start && memmem(declared->name.start, declared->name.length, "_depot", 6)) {
         function->depot = function->local_count;
     }
     return function->local_count++;

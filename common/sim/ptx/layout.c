@@ -49,7 +49,7 @@ static bool falls_through(const struct ptx_instruction *instruction) {
 
 static struct list targets_of(struct ptx_function *function, struct ptx_instruction *instruction) {
     if (instruction->opcode == PTX_BRA) return (struct list){&instruction->target, 1};
-    if (instruction->opcode != PTX_BRX) return (struct list){0};
+    if (instruction->opcode != PTX_BRX || !function->jump_tables) return (struct list){0};
     struct ptx_jump_table *table = &function->jump_tables[instruction->target];
     return (struct list){table->targets, table->count};
 }
