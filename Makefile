@@ -39,6 +39,7 @@ programs: tools
 	@$(BUILD_MAKE) -q programs || { echo "Building the simulator and the grader..." >&2; \
 	                                $(BUILD_MAKE) programs >&2; }
 
+include common/make/classroom.mk
 include common/make/tests.mk
 include common/make/bench.mk
 include common/make/figures.mk

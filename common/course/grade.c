@@ -30,7 +30,7 @@ static int run_suite(const struct course *course, const struct rung *rung, char 
     // Taken first, since the student may save again while the suite runs.
     uint64_t fingerprint = course_fingerprint(course, rung);
     struct command command = {0};
-    command_add(&command, "%s/suites/%s", course->tools.programs.name, rung->name);
+    command_add(&command, "%s", course_suite(course, rung).name);
     command_add_all(&command, (const char *const *)words);
     if (extra_word) command_add(&command, "%s", extra_word);
     int status = process_run_attached(&command);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "course/course.h"
+#include "course/commands.h"
 #include "grader/result.h"
 
 static const struct {

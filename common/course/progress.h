@@ -3,7 +3,7 @@
 #ifndef COURSE_PROGRESS_H
 #define COURSE_PROGRESS_H
 
-#include "course/course.h"
+#include "course/commands.h"
 
 struct progress {
     uint64_t fingerprint; // 0 if it has never been graded

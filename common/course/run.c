@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "course/course.h"
+#include "course/commands.h"
 #include "course/program.h"
 #include "grader/result.h"
 

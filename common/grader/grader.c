@@ -179,7 +179,15 @@ static int print_limits(const struct exercise *exercise) {
     return EXIT_PASSED;
 }
 
+static int describe(const struct exercise *exercise) {
+    puts(exercise->file);
+    for (int i = 0; i < MOST_FUNCTIONS && exercise->functions[i].name; i++)
+        puts(exercise->functions[i].name);
+    return EXIT_PASSED;
+}
+
 int grader_main(const struct exercise *exercise, int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--describe") == 0) return describe(exercise);
     if (argc == 2 && strcmp(argv[1], "--limits") == 0) return print_limits(exercise);
     if (argc >= 2 && strcmp(argv[1], "--calls") == 0)
         return calls_print(exercise, argc - 1, argv + 1);

@@ -106,3 +106,9 @@ bool options_parse(struct options *options, const struct exercise *exercise, int
     if (valid && optind < argc) text_add(error, "'%s' is not an option", argv[optind]);
     return valid && optind == argc;
 }
+
+const char *option_value(const char *word, const char *name) {
+    size_t length = strlen(name);
+    bool named = starts_with(word, "--") && starts_with(word + 2, name) && word[2 + length] == '=';
+    return named ? word + length + 3 : NULL;
+}

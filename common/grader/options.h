@@ -17,4 +17,7 @@ struct options {
 bool options_parse(struct options *options, const struct exercise *exercise, int argc, char **argv,
                    struct text *error);
 
+// The value of "--name=value", or NULL if `word` is something else.
+const char *option_value(const char *word, const char *name);
+
 #endif

@@ -2,7 +2,7 @@
 #ifndef COURSE_PROFILE_JOB_H
 #define COURSE_PROFILE_JOB_H
 
-#include "course/course.h"
+#include "course/commands.h"
 #include "course/program.h"
 #include "sim/profile/record/run.h"
 

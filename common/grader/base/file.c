@@ -26,6 +26,11 @@ struct path path_parent(const char *path) {
     return path_of("%.*s", slash == path ? 1 : (int)(slash - path), path);
 }
 
+const char *path_last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 struct path path_for_display(const char *path) {
     struct path here;
     if (getcwd(here.name, sizeof here.name) && starts_with(path, here.name)) {

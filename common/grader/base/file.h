@@ -14,6 +14,7 @@ struct path {
 
 struct path path_of(const char *format, ...) PRINTF_LIKE(1);
 struct path path_parent(const char *path);
+const char *path_last_part(const char *path); // what follows the last slash
 
 // The shortest honest name: relative if the file lies under the current folder.
 struct path path_for_display(const char *path);

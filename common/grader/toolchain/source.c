@@ -90,6 +90,15 @@ uint64_t source_fingerprint(const char *source) {
     return hash;
 }
 
+uint64_t source_file_fingerprint(const char *path) {
+    struct text source = {0}, ignored = {0};
+    bool readable = source_read(path, &source, &ignored);
+    uint64_t fingerprint = readable ? source_fingerprint(text_string(&source)) : 0;
+    text_free(&source);
+    text_free(&ignored);
+    return fingerprint;
+}
+
 static bool is_name_character(char character) {
     return isalnum((unsigned char)character) || character == '_';
 }

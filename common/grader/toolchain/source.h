@@ -12,6 +12,7 @@ bool source_read(const char *path, struct text *source, struct text *error);
 
 // The same for two files that differ only in white space.
 uint64_t source_fingerprint(const char *source);
+uint64_t source_file_fingerprint(const char *path); // 0 if it cannot be read
 
 // Adds `string` to a running hash, which starts from 0.
 uint64_t source_hash(uint64_t hash, const char *string);

@@ -1,0 +1,84 @@
+#include "grader/course.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "grader/base/process.h"
+#include "grader/toolchain/source.h"
+
+// `SUITE --describe` prints the exercise's file and then its functions, one a line.
+static bool describe(const struct course *course, struct rung *rung, struct text *error) {
+    struct command command = {0};
+    struct process suite;
+    command_add_all(&command,
+                    (const char *[]){course_suite(course, rung).name, "--describe", NULL});
+    bool described = process_run(&suite, &command, 60) && suite.output.length;
+    if (described) {
+        char *rest = NULL;
+        snprintf(rung->file, sizeof rung->file, "%s", strtok_r(suite.output.bytes, "\n", &rest));
+        const char *name;
+        while (rung->function_count < MOST_FUNCTIONS && (name = strtok_r(NULL, "\n", &rest)))
+            snprintf(rung->functions[rung->function_count++], sizeof rung->functions[0], "%s",
+                     name);
+    } else {
+        text_add(error, "the suite of %s is not built; run make", rung->name);
+    }
+    process_free(&suite);
+    command_free(&command);
+    return described;
+}
+
+bool course_open(struct course *course, struct text *error) {
+    if (!tools_find(&course->tools, error)) return false;
+    glob_t found = file_glob(course->tools.root.name, "tests/exercises/[0-9][0-9]_*/suite.c");
+    bool opened = found.gl_pathc > 0;
+    if (!opened) text_add(error, "there are no exercises in %s", course->tools.root.name);
+    course->count = 0;
+    for (size_t i = 0; opened && i < found.gl_pathc && i < MOST_EXERCISES; i++) {
+        struct rung *rung = &course->rungs[course->count++];
+        *rung = (struct rung){0};
+        struct path folder = path_parent(found.gl_pathv[i]);
+        snprintf(rung->name, sizeof rung->name, "%.63s", path_last_part(folder.name));
+        opened = describe(course, rung, error);
+    }
+    globfree(&found);
+    return opened;
+}
+
+const struct rung *course_find(const struct course *course, const char *wanted,
+                               struct text *error) {
+    if (!wanted) wanted = "";
+    struct path number = path_of("%s%s_", strlen(wanted) == 1 ? "0" : "", wanted);
+    for (int i = 0; i < course->count; i++) {
+        const struct rung *rung = &course->rungs[i];
+        if (strcmp(rung->name, wanted) == 0 || starts_with(rung->name, number.name)) return rung;
+    }
+    text_add(error, "there is no exercise '%s'; they run from %.2s to %.2s", wanted,
+             course->rungs[0].name, course->rungs[course->count - 1].name);
+    return NULL;
+}
+
+struct path course_file(const struct course *course, const struct rung *rung) {
+    return path_of("%s/exercises/%s/%s", course->tools.root.name, rung->name, rung->file);
+}
+
+struct path course_skeleton(const struct course *course, const struct rung *rung) {
+    return path_of("%s/tests/exercises/%s/skeleton.cu", course->tools.root.name, rung->name);
+}
+
+struct path course_solution(const struct course *course, const struct rung *rung) {
+    return path_of("%s/solutions/%s/%s", course->tools.root.name, rung->name, rung->file);
+}
+
+struct path course_suite(const struct course *course, const struct rung *rung) {
+    return path_of("%s/suites/%s", course->tools.programs.name, rung->name);
+}
+
+uint64_t course_fingerprint(const struct course *course, const struct rung *rung) {
+    return source_file_fingerprint(course_file(course, rung).name);
+}
+
+bool course_is_started(const struct course *course, const struct rung *rung) {
+    return course_fingerprint(course, rung) !=
+           source_file_fingerprint(course_skeleton(course, rung).name);
+}

@@ -1,0 +1,41 @@
+// One copy of the course: its exercises, found from the folders and described by their suites.
+#ifndef GRADER_COURSE_H
+#define GRADER_COURSE_H
+
+#include <stdint.h>
+
+#include "grader/suite.h"
+#include "grader/toolchain/tools.h"
+
+enum { MOST_EXERCISES = 100 };
+
+struct rung {
+    char name[64]; // "04_ddot_epcc"; the first two characters are its number
+    char file[64];
+    int function_count;
+    char functions[MOST_FUNCTIONS][64];
+};
+
+struct course {
+    struct tools tools;
+    int count;
+    struct rung rungs[MOST_EXERCISES];
+};
+
+bool course_open(struct course *course, struct text *error);
+
+// `wanted` is a number, with or without its zero, or a whole name. NULL if there is no such one.
+const struct rung *course_find(const struct course *course, const char *wanted, struct text *error);
+
+struct path course_file(const struct course *course, const struct rung *rung); // the student's
+struct path course_skeleton(const struct course *course, const struct rung *rung);
+struct path course_solution(const struct course *course, const struct rung *rung); // may be absent
+struct path course_suite(const struct course *course, const struct rung *rung);
+
+// Of the student's file; 0 if it cannot be read.
+uint64_t course_fingerprint(const struct course *course, const struct rung *rung);
+
+// True if the student's file differs from the pristine skeleton by more than white space.
+bool course_is_started(const struct course *course, const struct rung *rung);
+
+#endif
