@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 int main(void) {
-    int driver = 0, mode = 0;
+    int driver = 0, mode = 0, card_count = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return PROBE_NO_DRIVER;
 
     // Asking for the free memory starts a context, which shows that the card really works.
@@ -13,6 +13,7 @@ int main(void) {
     cudaError_t status = cudaMemGetInfo(&free_bytes, &total_bytes);
     if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, 0);
     if (status == cudaSuccess) status = cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0);
+    if (status == cudaSuccess) status = cudaGetDeviceCount(&card_count);
 
     if (status == cudaErrorInsufficientDriver) {
         printf("the driver supports CUDA %d.%d, and the toolkit is CUDA %d.%d\n", driver / 1000,
@@ -26,5 +27,6 @@ int main(void) {
     printf("%d %d %zu %d %x-%x-%x %s\n", 10 * card.major + card.minor, card.l2CacheSize, free_bytes,
            mode != cudaComputeModeDefault, card.pciDomainID, card.pciBusID, card.pciDeviceID,
            card.name);
+    printf("%d\n", card_count);
     return PROBE_WORKS;
 }

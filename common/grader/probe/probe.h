@@ -1,6 +1,6 @@
-// The probe's exit status. With PROBE_WORKS it prints one line: compute capability, L2 bytes, free
-// bytes, whether the card is exclusive, its PCI address and its name. With PROBE_UNUSABLE it prints
-// the reason.
+// The probe's exit status. With PROBE_WORKS it prints one line about the first card: compute
+// capability, L2 bytes, free bytes, whether it is exclusive, its PCI address and its name. A second
+// line gives the number of cards. With PROBE_UNUSABLE it prints the reason.
 #ifndef GRADER_PROBE_PROBE_H
 #define GRADER_PROBE_PROBE_H
 

@@ -24,6 +24,8 @@ static void read_answer(const char *answer, struct device *device) {
     next += strcspn(next, " ");
     next += strspn(next, " ");
     snprintf(device->name, sizeof device->name, "%.*s", (int)strcspn(next, "\n"), next);
+    int card_count = (int)strtol(next + strcspn(next, "\n"), NULL, 10);
+    device->card_count = card_count > 1 ? card_count : 1;
 }
 
 static void probe(const struct tools *tools, struct device *device) {
@@ -69,5 +71,6 @@ bool device_choose(const struct tools *tools, const char *wanted, struct device 
     }
     snprintf(device->name, sizeof device->name, "the simulator");
     device->capability = 75;
+    device->card_count = 0;
     return true;
 }

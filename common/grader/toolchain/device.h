@@ -11,6 +11,7 @@ struct device {
     char why_not[256]; // why a GPU that seems to be there is not used; else empty
     char address[32];  // on the PCI bus, which tells one card from another
     int capability;    // 75 for compute capability 7.5
+    int card_count;    // how many the driver offers, of which the first is used; 0 on the simulator
     size_t cache_bytes, free_bytes;
     bool exclusive; // the card admits one process at a time
 };
