@@ -51,6 +51,11 @@ static inline uint32_t extreme_f32(uint32_t a, uint32_t b, bool wants_least) {
     return sim_float_bits(sim_as_float(takes_a ? a : b));
 }
 
+static inline uint64_t result_f64(double result, uint64_t a, uint64_t b, uint64_t c) {
+    return sim_double_bits(
+        sim_with_cards_nan(result, sim_as_double(a), sim_as_double(b), sim_as_double(c)));
+}
+
 static inline int32_t truncate_f32(float value) {
     if (isnan(value)) return 0;
     return value >= 0x1p31F ? INT32_MAX : value <= -0x1p31F ? INT32_MIN : (int32_t)value;
@@ -114,11 +119,11 @@ LANE_LOOP(subtract_f32, sim_float_bits(sim_as_float(a) - sim_as_float(b)))
 LANE_LOOP(multiply_f32, sim_float_bits(sim_as_float(a) * sim_as_float(b)))
 LANE_LOOP(divide_f32, sim_float_bits(sim_as_float(a) / sim_as_float(b)))
 LANE_LOOP(multiply_add_f32, sim_float_bits(fmaf(sim_as_float(a), sim_as_float(b), sim_as_float(c))))
-LANE_LOOP(add_f64, sim_double_bits(sim_as_double(a) + sim_as_double(b)))
-LANE_LOOP(subtract_f64, sim_double_bits(sim_as_double(a) - sim_as_double(b)))
-LANE_LOOP(multiply_f64, sim_double_bits(sim_as_double(a) * sim_as_double(b)))
-LANE_LOOP(divide_f64, sim_double_bits(sim_as_double(a) / sim_as_double(b)))
-LANE_LOOP(multiply_add_f64, sim_double_bits(fma(sim_as_double(a), sim_as_double(b), sim_as_double(c))))
+LANE_LOOP(add_f64, result_f64(sim_as_double(a) + sim_as_double(b), a, b, 0))
+LANE_LOOP(subtract_f64, result_f64(sim_as_double(a) - sim_as_double(b), a, b, 0))
+LANE_LOOP(multiply_f64, result_f64(sim_as_double(a) * sim_as_double(b), a, b, 0))
+LANE_LOOP(divide_f64, result_f64(sim_as_double(a) / sim_as_double(b), a, b, 0))
+LANE_LOOP(multiply_add_f64, result_f64(fma(sim_as_double(a), sim_as_double(b), sim_as_double(c)), a, b, c))
 LANE_LOOP(equal_16, (uint16_t)a == (uint16_t)b)
 LANE_LOOP(equal_f32, sim_as_float(a) == sim_as_float(b))
 LANE_LOOP(equal_32, u32(a) == u32(b))

@@ -9,6 +9,9 @@
 // Whatever NaN goes into the card's float arithmetic, this one comes out.
 #define SIM_FLOAT_NAN 0x7FFFFFFFU
 
+// A double keeps the NaN that went in. This is the one that numbers give, as in 0 / 0.
+#define SIM_NEW_DOUBLE_NAN 0xFFF8000000000000U
+
 static inline uint64_t sim_low_bits(uint64_t value, unsigned count) {
     return count >= 64 ? value : value & ((1ULL << count) - 1);
 }
@@ -47,6 +50,13 @@ static inline uint64_t sim_double_bits(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
+}
+
+// `result` was computed from a, b and c. Processors differ in the sign of a new NaN, and printf
+// shows it, so the card's takes its place.
+static inline double sim_with_cards_nan(double result, double a, double b, double c) {
+    bool is_new = (result != result) & (a == a) & (b == b) & (c == c);
+    return is_new ? sim_as_double(SIM_NEW_DOUBLE_NAN) : result;
 }
 
 // A double holds every half and every float exactly. These two follow the .ftz and .sat in `flags`,

@@ -66,9 +66,10 @@ static bool test(const struct ptx_instruction *ptx, uint64_t bits) {
 
 static uint64_t compute(const struct ptx_instruction *ptx, enum ptx_type type, const uint64_t *in,
                         unsigned shift) {
-    double result = evaluate(ptx, sim_decode_real(in[0] >> shift, type, ptx->flags),
-                             sim_decode_real(in[1] >> shift, type, ptx->flags),
-                             sim_decode_real(in[2] >> shift, type, ptx->flags));
+    double a = sim_decode_real(in[0] >> shift, type, ptx->flags);
+    double b = sim_decode_real(in[1] >> shift, type, ptx->flags);
+    double c = sim_decode_real(in[2] >> shift, type, ptx->flags);
+    double result = sim_with_cards_nan(evaluate(ptx, a, b, c), a, b, c);
     return sim_encode_real(result, type, ptx->flags) << shift;
 }
 

@@ -13,12 +13,20 @@ static bool are_close(const struct accuracy *accuracy, enum ptx_type type, uint6
     return fabs(ours - cards) <= accuracy->relative * fabs(ours) + accuracy->absolute;
 }
 
+// Such a NaN must match to the bit, on any processor.
+static bool is_new_double_nan(const struct form *form, const uint64_t *operands, uint64_t result) {
+    for (size_t i = 0; i < form->operand_count; i++)
+        if (isnan(sim_as_double(operands[i]))) return false;
+    return result == SIM_NEW_DOUBLE_NAN;
+}
+
 bool results_agree(const struct form *form, const uint64_t *operands, uint64_t ours,
                    uint64_t cards) {
     const struct accuracy *accuracy = form->accuracy;
     const char *kind = form->result->name;
     if (ours == cards) return true;
     if (accuracy && accuracy->is_unspecified && accuracy->is_unspecified(operands)) return true;
+    if (is_new_double_nan(form, operands, cards)) return false;
     if (strcmp(kind, "f64") == 0) return are_close(accuracy, PTX_F64, ours, cards);
     if (strcmp(kind, "f32") == 0) return are_close(accuracy, PTX_F32, ours, cards);
     if (strcmp(kind, "f16") == 0) return are_close(accuracy, PTX_F16, ours, cards);
