@@ -58,11 +58,13 @@ struct sim_trace *sim_trace_keep(void) {
     return trace;
 }
 
-// Returns the process, or 0 if it could not be started.
+// Returns the process, or 0 if it could not be started. The program is handed over as an open file:
+// under an emulator, another process would find the emulator at /proc/PID/exe.
 static pid_t start_addr2line(const struct sim_trace *trace, int output) {
-    struct sim_phrase program = sim_phrase("/proc/%d/exe", (int)getpid());
+    int program = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    if (program < 0) return 0;
     char numbers[SIM_TRACE_DEPTH][12];
-    char *arguments[SIM_TRACE_DEPTH + 5] = {"addr2line", "-i", "-e", program.text};
+    char *arguments[SIM_TRACE_DEPTH + 5] = {"addr2line", "-i", "-e", "/proc/self/fd/3"};
     for (size_t i = 0; i < SIM_TRACE_DEPTH && trace->addresses[i]; i++) {
         snprintf(numbers[i], sizeof numbers[i], "%x", trace->addresses[i]);
         arguments[4 + i] = numbers[i];
@@ -70,11 +72,13 @@ static pid_t start_addr2line(const struct sim_trace *trace, int output) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, program, 3);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     pid_t process;
     int error = posix_spawnp(&process, arguments[0], &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
+    close(program);
     return error ? 0 : process;
 }
 
