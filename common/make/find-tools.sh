@@ -6,10 +6,11 @@ set -eu
 
 conf=build/tools.conf
 CC=${CC:-cc}
+wanted_cxx=${CXX:-}
 CXX=${CXX:-c++}
 wanted_nvcc=${NVCC:-}
 # The choices that the answer depends on. When one changes, we look again.
-asked="$CC, $CXX, $wanted_nvcc, ${FETCH:-}"
+asked="$CC, $wanted_cxx, $wanted_nvcc, ${FETCH:-}"
 
 say() { printf '%s\n' "$*" >&2; }
 stop() { say "Set-up failed: $*"; exit 1; }
@@ -19,6 +20,7 @@ setting() { sed -n "s/^$1=//p" "$conf"; }
 conf_still_holds() {
     [ -f "$conf" ] && [ "$(setting ASKED)" = "$asked" ] &&
         [ -x "$(setting NVCC)" ] && [ -f "$(setting CUDA_RUNTIME)" ] &&
+        have "$(setting HOST_CXX)" &&
         case $(setting CHECK_CFLAGS) in *.tools/*) [ -d .tools/check ] ;; esac
 }
 
@@ -63,6 +65,31 @@ find_nvcc() {
     return 1
 }
 
+# Each nvcc refuses a g++ that is newer than it knows of. Its headers say so in these words.
+is_too_new() {
+    "$nvcc" -ccbin "$1" -E -x cu /dev/null 2>&1 >/dev/null | grep -q 'unsupported GNU version'
+}
+
+# Distributions install older compilers beside the default one, as g++-13 and so on.
+find_older_cxx() {
+    for version in $(seq "$("$CXX" -dumpversion | cut -d. -f1)" -1 7); do
+        if have "g++-$version" && ! is_too_new "g++-$version"; then
+            say "$CXX is too new for CUDA $release, so g++-$version takes its place."
+            CXX=g++-$version
+            return
+        fi
+    done
+    return 1
+}
+
+# A compiler that the user named is never replaced. Set-up goes on, since our own programs build.
+settle_cxx() {
+    is_too_new "$CXX" || return 0
+    if [ -z "$wanted_cxx" ] && find_older_cxx; then return; fi
+    say "$CXX is too new for CUDA $release, so no exercise will compile."
+    say "Install an older one and name it, as in: apt install g++-12; export CXX=g++-12"
+}
+
 # Sets check_cflags and check_libs if a program builds with these flags.
 try_check() {
     check_cflags=$1 check_libs=$2
@@ -94,6 +121,7 @@ if ! find_nvcc; then
     sh common/make/fetch-tools.sh cuda
     find_fetched_nvcc || stop "the nvcc fetched into .tools/cuda does not run on this machine."
 fi
+settle_cxx
 if ! find_check; then
     sh common/make/fetch-tools.sh check
     find_fetched_check || stop "no program builds with the Check fetched into .tools/check."

@@ -5,15 +5,20 @@
 
 #include "support/course_copy.h"
 
-// Puts failing stand-ins first on PATH, so that set-up must go on to its next way.
-static void break_commands(const char *folder, const char *const *names) {
+// Puts stand-ins for these commands first on PATH.
+static void replace_commands(const char *folder, const char *const *names, const char *script) {
     ck_assert_int_eq(mkdir(scratch_path(folder).name, 0777), 0);
     for (; *names; names++) {
         struct path file = scratch_file(path_of("%s/%s", folder, *names).name,
-                                        "#!/bin/sh\necho no network >&2\nexit 1\n");
+                                        path_of("#!/bin/sh\n%s\n", script).name);
         ck_assert_int_eq(chmod(file.name, 0755), 0);
     }
     setenv("PATH", path_of("%s:%s", scratch_path(folder).name, getenv("PATH")).name, 1);
+}
+
+// Set-up must then go on to its next way.
+static void break_commands(const char *folder, const char *const *names) {
+    replace_commands(folder, names, "echo no network >&2; exit 1");
 }
 
 static void assert_sets_up(const char *name, const char *says_of_cuda, const char *says_of_check) {
@@ -54,6 +59,27 @@ START_TEST(with_no_way_to_fetch_set_up_says_what_to_install) {
 }
 END_TEST
 
+START_TEST(a_compiler_too_new_for_nvcc_gives_way_to_an_older_one) {
+    replace_commands("new", WORDS("c++", "g++-98"),
+                     "[ \"$1\" != -dumpversion ] || exec echo 99\n"
+                     "exec g++ -U__GNUC__ -D__GNUC__=99 \"$@\"");
+    replace_commands("old", WORDS("g++-97"), "exec g++ \"$@\"");
+    unsetenv("CXX");
+    struct path course = copy_course("new compiler", true);
+    struct path conf = path_of("%s/build/tools.conf", course.name);
+    ck_assert_int_eq(remove(conf.name), 0);
+
+    struct outcome found = make_in(&course, WORDS("tools"));
+    assert_status(found, 0);
+    assert_contains(found.errors, "so g++-97 takes its place");
+    assert_contains(file_contents(conf.name), "HOST_CXX=g++-97\n");
+
+    struct outcome named = make_in(&course, WORDS("tools", "CXX=g++-98"));
+    assert_contains(named.errors, "g++-98 is too new for CUDA");
+    assert_contains(file_contents(conf.name), "HOST_CXX=g++-98\n");
+}
+END_TEST
+
 int main(void) {
     Suite *suite = suite_create("set-up");
     TCase *tests = new_test_case(suite, "fetching");
@@ -66,5 +92,7 @@ int main(void) {
         puts("No conda client is installed, so fetching from conda-forge is not tested.");
     tcase_add_test(tests, without_conda_they_come_from_pip_and_apt);
     tcase_add_test(tests, with_no_way_to_fetch_set_up_says_what_to_install);
+    tcase_add_test(new_test_case(suite, "compilers"),
+                   a_compiler_too_new_for_nvcc_gives_way_to_an_older_one);
     return run_suite(suite);
 }
