@@ -1,0 +1,23 @@
+# The course on other machines: a notebook for Colab, and proofs on a bare Debian and on Arm.
+
+NOTEBOOK_OBJECTS := $(patsubst %.c,build/objects/%.o,$(wildcard common/notebook/*.c))
+
+# An address may hold any character, so it reaches the shell as the values in settings.mk do.
+export LADDER_REPOSITORY := $(call typed,REPOSITORY)
+unexport REPOSITORY
+
+.PHONY: notebook test-bare-debian test-arm
+
+notebook: programs
+	@$(BUILD_MAKE) $(NOTEBOOK_OBJECTS)
+	@$(CC) -o build/write-notebook $(NOTEBOOK_OBJECTS) build/libgrader.a -lm
+	@build/write-notebook build/cuda-ladder.ipynb "$$LADDER_REPOSITORY"
+
+# It needs root and debootstrap, and runs all of `make test` once for each way of fetching.
+WAYS := conda pip
+test-bare-debian:
+	@sh tests/machines/bare-debian.sh $(WAYS)
+
+# Emulation is slow, so this runs the simulator's and the grader's tests and one whole grading.
+test-arm: tools
+	@sh tests/machines/arm.sh test-sim test-grader sol04
