@@ -18,11 +18,11 @@ int main(void) {
     if (status == cudaErrorInsufficientDriver) {
         printf("the driver supports CUDA %d.%d, and the toolkit is CUDA %d.%d\n", driver / 1000,
                driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
-        return PROBE_UNUSABLE;
+        return PROBE_OLD_DRIVER;
     }
     if (status != cudaSuccess) {
         printf("%s\n", cudaGetErrorString(status));
-        return PROBE_UNUSABLE;
+        return status == cudaErrorNoDevice ? PROBE_NO_CARD : PROBE_UNUSABLE;
     }
     printf("%d %d %zu %d %x-%x-%x %s\n", 10 * card.major + card.minor, card.l2CacheSize, free_bytes,
            mode != cudaComputeModeDefault, card.pciDomainID, card.pciBusID, card.pciDeviceID,

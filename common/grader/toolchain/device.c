@@ -28,15 +28,28 @@ static void read_answer(const char *answer, struct device *device) {
     device->card_count = card_count > 1 ? card_count : 1;
 }
 
+static enum gpu_trouble trouble_of(int probe_status) {
+    switch (probe_status) {
+    case PROBE_WORKS: return GPU_FINE;
+    case PROBE_NO_DRIVER: return GPU_NO_DRIVER;
+    case PROBE_OLD_DRIVER: return GPU_OLD_DRIVER;
+    case PROBE_NO_CARD: return GPU_NO_CARD;
+    default: return GPU_BROKEN;
+    }
+}
+
 static void probe(const struct tools *tools, struct device *device) {
     struct command command = {0};
     struct process process;
     command_add(&command, "%s/gpu-probe", tools->programs.name);
     device->is_gpu = process_run(&process, &command, 60);
-    const char *answer = process.timed_out ? "the driver does not answer" : process.output.bytes;
+    device->trouble = trouble_of(process.exit_status);
+    const char *answer = process.timed_out       ? "the driver does not answer"
+                         : process.output.length ? process.output.bytes
+                                                 : "the driver crashed when asked for a card";
     if (device->is_gpu)
         read_answer(text_string(&process.output), device);
-    else if (process.exit_status != PROBE_NO_DRIVER && answer)
+    else if (device->trouble != GPU_NO_DRIVER)
         snprintf(device->why_not, sizeof device->why_not, "%.*s", (int)strcspn(answer, "\n"),
                  answer);
     process_free(&process);
@@ -49,6 +62,7 @@ static void probe(const struct tools *tools, struct device *device) {
                  "%.100s is too old for CUDA %s; a CUDA 12 toolkit may support it", device->name,
                  tools->cuda_release);
         device->is_gpu = false;
+        device->trouble = GPU_OLD_CARD;
     }
 }
 

@@ -5,8 +5,12 @@
 
 #include "grader/toolchain/tools.h"
 
+enum gpu_trouble { GPU_FINE, GPU_NO_DRIVER, GPU_OLD_DRIVER, GPU_NO_CARD, GPU_OLD_CARD, GPU_BROKEN };
+
 struct device {
     bool is_gpu;
+    enum gpu_trouble trouble; // what the probe found, if it was asked
+
     char name[256];    // "NVIDIA T4", or "the simulator"
     char why_not[256]; // why a GPU that seems to be there is not used; else empty
     char address[32];  // on the PCI bus, which tells one card from another

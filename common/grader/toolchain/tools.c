@@ -33,12 +33,17 @@ bool tools_find(struct tools *tools, struct text *error) {
     tools->programs = folder_holding(path_parent(self.name), "libgrader.a");
     struct path build = folder_holding(tools->programs, "tools.conf");
     tools->root = path_parent(build.name);
+    return tools_read_conf(tools, error);
+}
 
+bool tools_read_conf(struct tools *tools, struct text *error) {
     struct text conf = {0};
-    bool found = file_read(path_of("%s/tools.conf", build.name).name, 1 << 16, &conf, error);
+    struct path path = path_of("%s/build/tools.conf", tools->root.name);
+    bool found = file_read(path.name, 1 << 16, &conf, error);
     if (!found) text_add(error, "; run make to set up");
     tools->nvcc = file_setting(tools, &conf, "NVCC");
     tools->cuda_runtime = file_setting(tools, &conf, "CUDA_RUNTIME");
+    tools->cuda_include = file_setting(tools, &conf, "CUDA_INCLUDE");
     tools->host_cxx = setting(&conf, "HOST_CXX");
     snprintf(tools->cuda_release, sizeof tools->cuda_release, "%.15s",
              setting(&conf, "CUDA_RELEASE").name);
