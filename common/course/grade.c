@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "course/folder.h"
 #include "course/progress.h"
 #include "grader/base/process.h"
 #include "grader/report.h"
@@ -13,16 +14,6 @@ static bool is_whole_grading(char **words) {
             !starts_with(*words, "--format="))
             return false;
     return true;
-}
-
-// A record that cannot be kept is reported, but changes no verdict.
-static void remember(const struct course *course, const struct rung *rung, uint64_t fingerprint,
-                     int exit_status, struct text *error) {
-    struct progress progress;
-    if (error->length || !progress_read(course, rung, &progress, error)) return;
-    progress.fingerprint = fingerprint;
-    progress.exit_status = exit_status;
-    progress_write(course, rung, &progress, error);
 }
 
 static int run_suite(const struct course *course, const struct rung *rung, char **words,
@@ -40,14 +31,30 @@ static int run_suite(const struct course *course, const struct rung *rung, char 
         text_add(error, "the suite of %s ended with status %d", rung->name, status);
         return EXIT_CANNOT_GRADE;
     }
-    if (status != EXIT_CANNOT_GRADE && is_whole_grading(words))
-        remember(course, rung, fingerprint, status, error);
+    // A record that cannot be kept is reported once, and changes no verdict.
+    if (status != EXIT_CANNOT_GRADE && is_whole_grading(words) && error->length == 0)
+        progress_record_verdict(course, rung, fingerprint, status, error);
     return status;
+}
+
+// The suite would name the missing file too, but not what to do about it.
+static bool has_file(const struct course *course, const struct rung *rung, char **words,
+                     struct text *error) {
+    for (; *words; words++) {
+        if (strcmp(*words, "--solution") == 0) return folder_has_solution(course, rung, error);
+        if (starts_with(*words, "--source")) return true;
+    }
+    struct path file = course_file(course, rung);
+    if (file_exists(file.name)) return true;
+    text_add(error, "%s is missing. For a fresh one, type make reset%.2s",
+             path_for_display(file.name).name, rung->name);
+    return false;
 }
 
 int command_grade(const struct course *course, char **words, struct text *error) {
     const struct rung *rung = course_find(course, words[0], error);
-    return rung ? run_suite(course, rung, words + 1, NULL, error) : EXIT_CANNOT_GRADE;
+    if (!rung || !has_file(course, rung, words + 1, error)) return EXIT_CANNOT_GRADE;
+    return run_suite(course, rung, words + 1, NULL, error);
 }
 
 static void print_summary(const struct course *course, const int *statuses, FILE *stream) {

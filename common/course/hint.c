@@ -16,17 +16,23 @@ static int count_hints(const char *hints) {
 }
 
 // The earlier hints are shown again, since a later one builds on them.
-static void print_hints(const char *hints, int shown, int count, const struct rung *rung) {
+static void print_hints(const char *hints, int shown) {
     const char *start = strstr(hints, HEADING), *end = start;
     if (!start) return;
     for (int i = 0; i < shown && end; i++)
         end = strstr(end + 1, HEADING);
     printf("%.*s\n", end ? (int)(end - start - 1) : (int)strlen(start + 1), start + 1);
+}
+
+static void print_next_step(const struct course *course, const struct rung *rung, int shown,
+                            int count) {
     if (shown < count)
         printf("That was hint %d of %d. For the next, type make hint%.2s again.\n", shown, count,
                rung->name);
-    else
+    else if (file_exists(course_solution(course, rung).name))
         printf("That was the last hint. solutions/%s/README.md explains the answer.\n", rung->name);
+    else
+        printf("That was the last hint.\n");
 }
 
 int command_hint(const struct course *course, char **words, struct text *error) {
@@ -38,9 +44,10 @@ int command_hint(const struct course *course, char **words, struct text *error) 
     struct path path = path_of("%s/exercises/%s/hints.md", course->tools.root.name, rung->name);
     int count = source_read(path.name, &hints, error) ? count_hints(text_string(&hints)) : 0;
     if (count > 0) {
-        progress.hints_shown = progress.hints_shown < count ? progress.hints_shown + 1 : count;
-        print_hints(text_string(&hints), progress.hints_shown, count, rung);
-        progress_write(course, rung, &progress, error);
+        int shown = progress.hints_shown < count ? progress.hints_shown + 1 : count;
+        print_hints(text_string(&hints), shown);
+        print_next_step(course, rung, shown, count);
+        progress_record_hints(course, rung, shown, error);
     } else if (error->length == 0) {
         text_add(error, "%s has no hints", rung->name);
     }

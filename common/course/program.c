@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "course/folder.h"
 #include "grader/result.h"
 #include "grader/toolchain/source.h"
 
@@ -29,7 +30,8 @@ static bool is_header(const char *path) {
     return ends_with(path, ".h") || ends_with(path, ".cuh") || ends_with(path, ".hpp");
 }
 
-static bool files_are_usable(const struct command *files, struct text *error) {
+static bool files_are_usable(const struct tools *tools, const struct command *files,
+                             struct text *error) {
     int sources = 0;
     for (int i = 0; i < files->count; i++) {
         struct text source = {0};
@@ -38,7 +40,9 @@ static bool files_are_usable(const struct command *files, struct text *error) {
         if (!readable) return false;
         sources += !is_header(files->words[i]);
     }
-    if (sources == 0) text_add(error, "name the program's files, as in: make run SRC=any.cu");
+    if (sources == 0)
+        text_add(error, "name the program's files, as in: %s",
+                 folder_is_installed(tools) ? "cuda-ladder run any.cu" : "make run SRC=any.cu");
     if (sources > MOST_FILES) text_add(error, "a program may have at most %d files", MOST_FILES);
     return error->length == 0;
 }
@@ -72,7 +76,8 @@ static int compile_file(struct toolchain *toolchain, struct compile_request requ
 
 int program_compile(struct toolchain *toolchain, const struct command *files,
                     struct compile_request request, struct command *objects, struct text *error) {
-    int status = files_are_usable(files, error) ? EXIT_PASSED : EXIT_CANNOT_GRADE;
+    int status =
+        files_are_usable(&toolchain->tools, files, error) ? EXIT_PASSED : EXIT_CANNOT_GRADE;
     for (int i = 0; i < files->count && status == EXIT_PASSED; i++) {
         request.path = files->words[i];
         if (!is_header(request.path)) status = compile_file(toolchain, request, objects);

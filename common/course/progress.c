@@ -1,8 +1,11 @@
 #include "course/progress.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "grader/toolchain/source.h"
 
@@ -50,8 +53,8 @@ bool progress_read(const struct course *course, const struct rung *rung, struct 
     return readable;
 }
 
-bool progress_write(const struct course *course, const struct rung *rung,
-                    const struct progress *progress, struct text *error) {
+static bool write_line(const struct course *course, const struct rung *rung,
+                       const struct progress *progress, struct text *error) {
     struct text before = {0}, after = {0};
     bool written = read_all(course, &before, error);
     if (written) {
@@ -64,4 +67,36 @@ bool progress_write(const struct course *course, const struct rung *rung,
     text_free(&before);
     text_free(&after);
     return written;
+}
+
+// Held from reading to writing, and let go by closing it. The record itself cannot carry the lock,
+// since writing replaces it. Where nothing can be locked, the record is still kept.
+static int take_lock(const struct course *course) {
+    struct path path = path_of("%s/progress.lock", course->tools.programs.name);
+    int lock = open(path.name, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (lock >= 0) flock(lock, LOCK_EX);
+    return lock;
+}
+
+bool progress_record_verdict(const struct course *course, const struct rung *rung,
+                             uint64_t fingerprint, int exit_status, struct text *error) {
+    int lock = take_lock(course);
+    struct progress progress;
+    bool recorded = progress_read(course, rung, &progress, error);
+    progress.fingerprint = fingerprint;
+    progress.exit_status = exit_status;
+    recorded = recorded && write_line(course, rung, &progress, error);
+    close(lock);
+    return recorded;
+}
+
+bool progress_record_hints(const struct course *course, const struct rung *rung, int hints_shown,
+                           struct text *error) {
+    int lock = take_lock(course);
+    struct progress progress;
+    bool recorded = progress_read(course, rung, &progress, error);
+    progress.hints_shown = hints_shown;
+    recorded = recorded && write_line(course, rung, &progress, error);
+    close(lock);
+    return recorded;
 }

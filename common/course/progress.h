@@ -14,8 +14,10 @@ struct progress {
 bool progress_read(const struct course *course, const struct rung *rung, struct progress *progress,
                    struct text *error);
 
-// Leaves the lines of all other exercises as they are.
-bool progress_write(const struct course *course, const struct rung *rung,
-                    const struct progress *progress, struct text *error);
+// Each changes its own part of one line, and loses nothing that another terminal records meanwhile.
+bool progress_record_verdict(const struct course *course, const struct rung *rung,
+                             uint64_t fingerprint, int exit_status, struct text *error);
+bool progress_record_hints(const struct course *course, const struct rung *rung, int hints_shown,
+                           struct text *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "course/commands.h"
+#include "course/folder.h"
 #include "course/program.h"
 #include "grader/result.h"
 
@@ -42,8 +43,11 @@ static int build_and_run(struct toolchain *toolchain, const struct run_options *
     if (status != EXIT_PASSED) return status;
 
     if (device->why_not[0]) fprintf(stderr, "The GPU is not used: %s.\n", device->why_not);
-    fprintf(stderr, "Running on %s%s\n", device->name,
-            device->is_gpu ? ". To look for faults, add DEVICE=sim." : ".");
+    fprintf(stderr, "Running on %s.", device->name);
+    if (device->is_gpu)
+        fprintf(stderr, " To look for faults, add %s=sim.",
+                folder_is_installed(&toolchain->tools) ? "--device" : "DEVICE");
+    fprintf(stderr, "\n");
     struct command command = {0};
     command_add(&command, "%s", program.name);
     command_add_all(&command, (const char *const *)options->arguments);

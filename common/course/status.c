@@ -25,8 +25,22 @@ static struct standing standing_of(const struct course *course, const struct run
 static void print_device(const struct course *course, const struct device *device) {
     printf("CUDA Ladder, with CUDA %s, on %s%s\n", course->tools.cuda_release, device->name,
            device->is_gpu ? " and the simulator" : "");
-    if (device->why_not[0]) printf("The GPU is not used: %s.\n", device->why_not);
+    if (device->why_not[0]) printf("The GPU is not used: %s. See make doctor.\n", device->why_not);
     printf("\n");
+}
+
+static void print_next_step(const struct course *course, const struct rung *next) {
+    if (!next)
+        printf("All passed. You are at the top of the ladder.\n");
+    else if (course_fingerprint(course, next) == 0)
+        printf("Next: for a fresh %s, type make reset%.2s\n", next->file, next->name);
+    else if (course_is_started(course, next))
+        printf("Next: go on with exercises/%s/%s, and type make ex%.2s\n"
+               "Stuck? make hint%.2s\n",
+               next->name, next->file, next->name, next->name);
+    else
+        printf("Next: read exercises/%s/README.md, edit %s beside it, and type make ex%.2s\n",
+               next->name, next->file, next->name);
 }
 
 int command_status(const struct course *course, char **words, struct text *error) {
@@ -51,10 +65,7 @@ int command_status(const struct course *course, char **words, struct text *error
                report_colour_end());
         if (!next && standing.colour != STATUS_PASS) next = rung;
     }
-    if (next)
-        printf("\nNext: read exercises/%s/README.md, edit %s beside it, and type make ex%.2s\n",
-               next->name, next->file, next->name);
-    else
-        printf("\nAll passed. You are at the top of the ladder.\n");
+    printf("\n");
+    print_next_step(course, next);
     return EXIT_PASSED;
 }

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "course/find_program.h"
 #include "course/inserts/stopwatch.h"
 #include "course/profile/job.h"
 #include "grader/card_lock.h"
@@ -74,18 +75,6 @@ static bool measure_times(struct profile_job *job, struct path program) {
     text_free(&trouble);
     text_free(&times);
     return has_ended;
-}
-
-// On the PATH, or else beside nvcc. The name is empty if it is in neither.
-static struct path find_nsight(const struct tools *tools) {
-    for (const char *folder = getenv("PATH"); folder && *folder;) {
-        int length = (int)strcspn(folder, ":");
-        struct path candidate = path_of("%.*s/ncu", length, folder);
-        if (length && access(candidate.name, X_OK) == 0) return candidate;
-        folder += length + (folder[length] == ':');
-    }
-    struct path beside = path_of("%s/ncu", path_parent(tools->nvcc.name).name);
-    return access(beside.name, X_OK) == 0 ? beside : (struct path){0};
 }
 
 // The card may be shared, so its clocks are left as they are.

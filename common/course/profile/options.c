@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "course/folder.h"
 #include "course/profile/job.h"
 
 static bool read_format(const char *name, enum profile_format *format, struct text *error) {
@@ -44,6 +45,9 @@ static bool read_word(struct profile_job *job, const char *word, struct text *er
 
 // NULL if the options go together.
 static const char *find_clash(const struct profile_job *job) {
+    if (folder_is_installed(&job->course->tools) && (job->rung || job->files.count == 0))
+        return "name a program, as in: cuda-ladder profile any.cu. For an exercise, type "
+               "make profile EX=05 in your course folder";
     if (!job->rung && job->solution) return "SOLUTION=1 needs an exercise, as in EX=05";
     if (!job->rung && job->files.count == 0)
         return "name an exercise or a program: make profile EX=05, or make profile SRC=any.cu";
@@ -86,9 +90,8 @@ static bool ask_suite_for_calls(struct profile_job *job, struct text *error) {
 }
 
 static void add_exercise_file(struct profile_job *job) {
-    struct path file =
-        path_of("%s/%s/%s/%s", job->course->tools.root.name,
-                job->solution ? "solutions" : "exercises", job->rung->name, job->rung->file);
+    struct path file = job->solution ? course_solution(job->course, job->rung)
+                                     : course_file(job->course, job->rung);
     command_add(&job->files, "%s", path_for_display(file.name).name);
 }
 
@@ -100,6 +103,7 @@ bool profile_read_options(struct profile_job *job, char **words, struct text *er
         text_add(error, "%s", find_clash(job));
         return false;
     }
+    if (job->solution && !folder_has_solution(job->course, job->rung, error)) return false;
     if (job->files.count == 0) add_exercise_file(job);
     for (int i = 0; i < job->files.count; i++)
         sim_text_add(&job->run.title, "%s%s", i ? " " : "", job->files.words[i]);

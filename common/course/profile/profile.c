@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "course/folder.h"
 #include "course/profile/job.h"
 #include "grader/result.h"
 #include "sim/profile/pictures/pictures.h"
@@ -106,9 +107,16 @@ static void show(const struct profile_job *job) {
 }
 
 // One page for each exercise, and one for all other programs, so a browser has only to reload it.
+// The installed program has no build/ of the user's, so it writes in the current folder.
+static struct path page_path(const struct profile_job *job) {
+    const struct tools *tools = &job->course->tools;
+    if (folder_is_installed(tools)) return path_of("cuda-ladder-profile.html");
+    return path_of("%s/profile%.2s%s.html", tools->programs.name, job->rung ? job->rung->name : "",
+                   job->solution ? "-solution" : "");
+}
+
 static void write_page(const struct profile_job *job, struct text *error) {
-    struct path path = path_of("%s/profile%.2s%s.html", job->course->tools.programs.name,
-                               job->rung ? job->rung->name : "", job->solution ? "-solution" : "");
+    struct path path = page_path(job);
     struct text page = {0};
     FILE *out = open_memstream(&page.bytes, &page.length);
     if (out) sim_show_page(out, &job->run);
@@ -140,8 +148,11 @@ static int profile(struct profile_job *job, struct text *error) {
     if (job->run.launch_count) return draw(job, error) ? status : EXIT_CANNOT_GRADE;
     if (status != EXIT_PASSED) return status;
     text_add(error, "no kernel was launched, so there is nothing to profile");
-    if (job->rung && !job->solution)
-        text_add(error, ". Start on the TODOs, or add SOLUTION=1 to see the worked solution's");
+    if (job->rung && !job->solution) {
+        text_add(error, ". Start on the TODOs");
+        if (file_exists(course_solution(job->course, job->rung).name))
+            text_add(error, ", or add SOLUTION=1 to see the worked solution's");
+    }
     return EXIT_FAILED;
 }
 

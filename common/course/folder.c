@@ -1,0 +1,13 @@
+#include "course/folder.h"
+
+// common/make/install.sh leaves this mark.
+bool folder_is_installed(const struct tools *tools) {
+    return file_exists(path_of("%s/.installed", tools->root.name).name);
+}
+
+bool folder_has_solution(const struct course *course, const struct rung *rung, struct text *error) {
+    if (file_exists(course_solution(course, rung).name)) return true;
+    text_add(error, "this copy of the course has no worked solution of %.2s. Stuck? make hint%.2s",
+             rung->name, rung->name);
+    return false;
+}
