@@ -11,6 +11,11 @@ int command_status(const struct course *course, char **words, struct text *error
 int command_grade(const struct course *course, char **words, struct text *error);
 int command_check(const struct course *course, char **words, struct text *error);
 int command_hint(const struct course *course, char **words, struct text *error);
+int command_reset(const struct course *course, char **words, struct text *error);
+int command_watch(const struct course *course, char **words, struct text *error);
+int command_suggest(const struct course *course, char **words, struct text *error);
+int command_doctor(const struct course *course, char **words, struct text *error);
+int command_init(const struct course *course, char **words, struct text *error);
 int command_run(const struct course *course, char **words, struct text *error);
 int command_profile(const struct course *course, char **words, struct text *error);
 

@@ -1,0 +1,1 @@
+// Clang's CUDA header includes this file of cuRAND, which set-up does not fetch.
