@@ -7,22 +7,29 @@ LADDER := build/cuda-ladder
 GRADING := $(call option,DEVICE,device) $(call option,STAGE,stage) $(call option,SIZE,size) \
            $(call option,SEED,seed) $(call option,FORMAT,format)
 
-.PHONY: status check run profile help programs test test-all lint clean
+.PHONY: status check watch run profile help programs test test-all lint clean
 
 status: programs
 	@$(LADDER) status $(call option,DEVICE,device)
 
-ex%: programs
-	@$(LADDER) grade '$*' $(GRADING) $(call option,SRC,source)
+$(call for_each_exercise,ex): ex%: programs
+	@$(LADDER) grade $* $(GRADING) $(call option,SRC,source)
 
-sol%: programs
-	@$(LADDER) grade '$*' $(GRADING) --solution
+$(call for_each_exercise,sol): sol%: programs
+	@$(LADDER) grade $* $(GRADING) --solution
 
-hint%: programs
-	@$(LADDER) hint '$*'
+$(call for_each_exercise,hint): hint%: programs
+	@$(LADDER) hint $*
+
+$(call for_each_exercise,reset): reset%: programs
+	@$(LADDER) reset $*
 
 check: programs
 	@$(LADDER) check $(GRADING)
+
+# With no shell between them, make sees that Ctrl-C ended it well, and reports no error.
+watch: programs
+	@exec $(LADDER) watch $(GRADING)
 
 run: programs
 	@$(LADDER) run $(call option,DEVICE,device) $(call option,BUDGET,budget) "$$LADDER_SRC" -- $(ARGS)
@@ -36,14 +43,16 @@ help:
 	@cat common/make/help.txt
 
 programs: tools
-	@$(BUILD_MAKE) -q programs || { echo "Building the simulator and the grader..." >&2; \
-	                                $(BUILD_MAKE) programs >&2; }
+	@$(BUILD_PROGRAMS)
 
+clean:
+	@$(ALONE) sh common/make/clean.sh
+
+include common/make/doctor.mk
+include common/make/install.mk
 include common/make/classroom.mk
 include common/make/tests.mk
 include common/make/bench.mk
 include common/make/figures.mk
 include common/make/lint.mk
-
-clean:
-	rm -rf build
+include common/make/typos.mk

@@ -18,9 +18,22 @@ MAKEOVERRIDES :=
 # $(call option,SEED,seed) is --seed=VALUE if SEED was given, and nothing otherwise.
 option = $(if $(LADDER_$1),--$2="$$LADDER_$1")
 
+# $(call quoted,TEXT) is TEXT as one word of the shell.
+quoted = '$(subst ','\'',$1)'
+
+# $(call for_each_exercise,ex) is ex04, ex4 and ex04_ddot_epcc, and the same for the others.
+EXERCISES := $(patsubst tests/exercises/%/suite.c,%,$(wildcard tests/exercises/*/suite.c))
+NUMBERS := $(foreach name,$(EXERCISES),$(firstword $(subst _, ,$(name))))
+for_each_exercise = $(addprefix $1,$(sort $(NUMBERS) $(NUMBERS:0%=%) $(EXERCISES)))
+
+# Whatever sets up, builds or cleans goes through ALONE, since another terminal may be doing so too.
+ALONE := sh common/make/alone.sh
 CORES := $(shell nproc 2>/dev/null || echo 2)
-BUILD_MAKE = MAKEFLAGS= $(MAKE) -j$(CORES) --no-print-directory -s -f common/make/build.mk
+SET_UP := $(ALONE) sh common/make/find-tools.sh
+BUILD_MAKE = MAKEFLAGS= $(ALONE) $(MAKE) -j$(CORES) --no-print-directory -s -f common/make/build.mk
+BUILD_PROGRAMS = { $(BUILD_MAKE) -q programs || \
+    { echo "Building the simulator and the grader..." && $(BUILD_MAKE) programs; } >&2; }
 
 .PHONY: tools
 tools:
-	@sh common/make/find-tools.sh
+	@$(SET_UP)
