@@ -4,12 +4,19 @@ FILES := $(shell find common exercises solutions tests docs .ci -type f 2>/dev/n
 FORMATTED := $(filter %.c %.h %.cu %.cuh %.cpp,$(FILES))
 TIDIED := $(filter %.c,$(FILES))
 SCRIPTS := $(filter %.sh .ci/run,$(FILES))
+PYTHON := $(filter %.py,$(FILES))
+CELLS := $(filter %.ipy,$(FILES))
+
+# A notebook's cell is Python, but for its !commands and the names that the notebook gives it.
+lint_cell = sed 's/^!/\#/' $1 | PYFLAKES_BUILTINS=get_ipython,_exit_code,REPOSITORY pyflakes3
 
 .PHONY: format
 
 lint: tools
 	@$(if $(FORMATTED),clang-format --dry-run --Werror $(FORMATTED))
 	@$(if $(SCRIPTS),shellcheck $(SCRIPTS))
+	@$(if $(PYTHON),pyflakes3 $(PYTHON))
+	@$(foreach cell,$(CELLS),$(call lint_cell,$(cell)) &&) true
 	@$(if $(TIDIED),$(BUILD_MAKE) -k $(addprefix tidy/,$(TIDIED)))
 	@echo "The linters found nothing."
 
