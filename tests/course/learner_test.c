@@ -3,26 +3,21 @@
 
 #include "support/course_copy.h"
 
-static void write_in(const struct path *course, const char *name, const char *contents) {
-    scratch_file(path_of("%s/%s", strrchr(course->name, '/') + 1, name).name, contents);
-}
-
 START_TEST(progress_follows_the_file_from_skeleton_to_pass) {
     struct path course = copy_course("progress", true);
-    const char *file = "exercises/01_vector_mult/vector_mult.cu";
     struct outcome fresh = make_in(&course, WORDS("status", "check"));
     assert_status(fresh, 0);
     assert_contains(fresh.output, "01_vector_mult          not started");
     assert_contains(fresh.output, "type make ex01");
 
-    write_in(&course, file, "// nothing yet\n");
+    write_in(&course, FIRST_FILE, "// nothing yet\n");
     struct outcome edited = make_in(&course, WORDS("status"));
     assert_contains(edited.output, "01_vector_mult          changed, not graded yet");
     struct outcome failing = make_in(&course, WORDS("check"));
     ck_assert_int_ne(failing.status, 0);
     assert_contains(failing.output, "01_vector_mult          failing");
 
-    write_in(&course, file, file_contents("solutions/01_vector_mult/vector_mult.cu"));
+    write_in(&course, FIRST_FILE, file_contents("solutions/01_vector_mult/vector_mult.cu"));
     setenv("SIZE", "a-conda-compiler-sets-this", 1);
     struct outcome passed = make_in(&course, WORDS("ex1", "status"));
     assert_status(passed, 0);
@@ -56,8 +51,7 @@ START_TEST(a_newer_progress_file_is_left_alone) {
     write_in(&course, ".progress", "cuda-ladder progress 9\n");
     struct outcome hint = make_in(&course, WORDS("hint04"));
     assert_contains(hint.errors, "comes from a newer CUDA Ladder");
-    ck_assert_str_eq(file_contents(path_of("%s/.progress", course.name).name),
-                     "cuda-ladder progress 9\n");
+    ck_assert_str_eq(read_in(&course, ".progress"), "cuda-ladder progress 9\n");
 }
 END_TEST
 

@@ -1,32 +1,22 @@
 // What `cuda-ladder profile` does with a GPU, on a machine that has none. In a copy of the course
 // the probe claims a card, the simulator stands in for its runtime, and a script plays ncu.
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "support/course_copy.h"
 #include "support/tsv.h"
 
-static void write_script(struct path path, const char *body) {
-    struct text script = {0}, error = {0};
-    text_add(&script, "#!/bin/sh\n%s\n", body);
-    ck_assert_msg(file_write(path.name, &script, &error), "%s", text_string(&error));
-    ck_assert_int_eq(chmod(path.name, 0755), 0);
-    text_free(&script);
-}
-
 // `nsight` is a shell command that prints what ncu would write to its log.
 static struct path course_with_card(const char *name, const char *nsight) {
     struct path course = copy_course(name, true);
-    write_script(path_of("%s/build/gpu-probe", course.name),
-                 "echo 75 4194304 8000000000 0 none Pretend Card");
+    write_script_in(&course, "build/gpu-probe", "echo 75 4194304 8000000000 0 none Pretend Card");
     struct outcome edited = run_command(WORDS("sed", "-i", "/^CUDA_RUNTIME=/s|=.*|=build/libsim.a|",
                                               path_of("%s/build/tools.conf", course.name).name));
     assert_status(edited, 0);
-    write_script(path_of("%s/ncu", course.name),
-                 path_of("case \"$*\" in *'--clock-control none'*) ;; *) exit 9 ;; esac\n"
-                         "while [ \"$1\" != --log-file ]; do shift; done\n%s >\"$2\"",
-                         nsight)
-                     .name);
+    write_script_in(&course, "ncu",
+                    path_of("case \"$*\" in *'--clock-control none'*) ;; *) exit 9 ;; esac\n"
+                            "while [ \"$1\" != --log-file ]; do shift; done\n%s >\"$2\"",
+                            nsight)
+                        .name);
     setenv("PATH", path_of("%s:%s", course.name, getenv("PATH")).name, 1);
     return course;
 }
