@@ -61,7 +61,10 @@ void clangd_write_commands(const struct course *course) {
     add_files(&json, tools, "exercises/*/*.cu", CUDA_FLAGS);
     add_files(&json, tools, "solutions/*/*.cu", CUDA_FLAGS);
     add_files(&json, tools, "common/*.h", CUDA_FLAGS);
-    add_files(&json, tools, "common/grader/*.c", C_FLAGS); // an example for all the C files
+    add_files(&json, tools, "common/*/*.c", C_FLAGS);
+    add_files(&json, tools, "common/*/*/*.c", C_FLAGS);
+    add_files(&json, tools, "tests/*/*.c", C_FLAGS);
+    add_files(&json, tools, "tests/*/*/*.c", C_FLAGS);
     text_add(&json, "\n]\n");
 
     // Clangd reads every open file again when this one is written.

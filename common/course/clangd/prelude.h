@@ -12,4 +12,10 @@
 // Clang turns <<<...>>> into this call when it does not know the toolkit's version.
 extern "C" int cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0);
 
+// nvcc offers these to host code too; clang only to kernels.
+template <class A, class B>
+__host__ auto min(A a, B b) -> decltype(a + b);
+template <class A, class B>
+__host__ auto max(A a, B b) -> decltype(a + b);
+
 #endif
