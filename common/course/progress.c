@@ -53,6 +53,20 @@ bool progress_read(const struct course *course, const struct rung *rung, struct 
     return readable;
 }
 
+const struct rung *progress_next_exercise(const struct course *course) {
+    for (int i = 0; i < course->count; i++) {
+        const struct rung *rung = &course->rungs[i];
+        struct progress progress;
+        struct text ignored = {0};
+        progress_read(course, rung, &progress, &ignored);
+        text_free(&ignored);
+        if (progress.fingerprint == 0 || progress.exit_status != EXIT_PASSED ||
+            progress.fingerprint != course_fingerprint(course, rung))
+            return rung;
+    }
+    return NULL;
+}
+
 static bool write_line(const struct course *course, const struct rung *rung,
                        const struct progress *progress, struct text *error) {
     struct text before = {0}, after = {0};

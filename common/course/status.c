@@ -13,7 +13,9 @@ struct standing {
 static struct standing standing_of(const struct course *course, const struct rung *rung,
                                    const struct progress *progress) {
     uint64_t fingerprint = course_fingerprint(course, rung);
-    if (fingerprint == 0) return (struct standing){STATUS_FAIL, "its file is missing or empty"};
+    if (!file_exists(course_file(course, rung).name))
+        return (struct standing){STATUS_FAIL, "its file is missing"};
+    if (fingerprint == 0) return (struct standing){STATUS_FAIL, "its file is empty or unreadable"};
     if (!course_is_started(course, rung)) return (struct standing){STATUS_SKIP, "not started"};
     if (fingerprint != progress->fingerprint)
         return (struct standing){STATUS_UNCHECKED, "changed, not graded yet"};
@@ -32,7 +34,7 @@ static void print_device(const struct course *course, const struct device *devic
 static void print_next_step(const struct course *course, const struct rung *next) {
     if (!next)
         printf("All passed. You are at the top of the ladder.\n");
-    else if (course_fingerprint(course, next) == 0)
+    else if (!file_exists(course_file(course, next).name))
         printf("Next: for a fresh %s, type make reset%.2s\n", next->file, next->name);
     else if (course_is_started(course, next))
         printf("Next: go on with exercises/%s/%s, and type make ex%.2s\n"
@@ -55,7 +57,6 @@ int command_status(const struct course *course, char **words, struct text *error
     if (!device_choose(&course->tools, wanted_device, &device, error)) return EXIT_CANNOT_GRADE;
     print_device(course, &device);
 
-    const struct rung *next = NULL;
     for (int i = 0; i < course->count; i++) {
         const struct rung *rung = &course->rungs[i];
         struct progress progress = {0};
@@ -63,9 +64,8 @@ int command_status(const struct course *course, char **words, struct text *error
         struct standing standing = standing_of(course, rung, &progress);
         printf("  %-24s%s%s%s\n", rung->name, report_colour(standing.colour), standing.words,
                report_colour_end());
-        if (!next && standing.colour != STATUS_PASS) next = rung;
     }
     printf("\n");
-    print_next_step(course, next);
+    print_next_step(course, progress_next_exercise(course));
     return EXIT_PASSED;
 }

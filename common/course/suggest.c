@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "course/commands.h"
+#include "course/progress.h"
 #include "grader/base/process.h"
 #include "grader/toolchain/source.h"
 
@@ -114,12 +114,11 @@ static void suggest(const struct course *course, const char *typed, const char *
         named ? named : exercise_numbered(course, typed, line, &no_such_number);
     const char *command = closest_command(typed, commands);
     if (!command && (rung || no_such_number.length)) command = "ex00";
+    if (!rung) rung = progress_next_exercise(course);
 
     fprintf(stderr, "There is no make %s", typed);
-    if (no_such_number.length && strpbrk(command, DIGITS)) {
+    if (no_such_number.length && strpbrk(command, DIGITS))
         fprintf(stderr, ": %s", text_string(&no_such_number));
-        rung = &course->rungs[course->count - 1];
-    }
     fprintf(stderr, ".\n");
     if (command) print_suggestion(command, rung);
     if (command && !strchr(command, '-') && strchr(typed, '-')) print_family(typed, commands);

@@ -94,6 +94,8 @@ int command_watch(const struct course *course, char **words, struct text *error)
             if (was_saved(&files[i], stamp_of(course, &course->rungs[i])))
                 grade(course, &course->rungs[i], words);
     }
+    // Make got the signal too. If we end before it has looked, it complains of a lost child.
+    usleep(PAUSE_MICROSECONDS);
     printf("\n");
     return EXIT_PASSED;
 }

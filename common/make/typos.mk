@@ -8,6 +8,11 @@ SUGGEST = $(SET_UP) && $(BUILD_PROGRAMS) && \
 .DEFAULT:
 	@$(SUGGEST)
 
+# Make takes any variable, so `make ex04 src=copy.cu` would quietly grade another file.
+SMALL_LETTERS := $(shell echo $(VARIABLES) DEVICE ARGS | tr A-Z a-z)
+$(foreach name,$(SMALL_LETTERS),$(if $(call typed,$(name)), \
+    $(error Write $(name) in capitals: $(shell echo $(name) | tr a-z A-Z)=$(value $(name)))))
+
 # Of a folder or file that exists, make would only say that there is nothing to be done.
 NOT_TARGETS := $(sort build common docs exercises solutions tests \
                       $(filter exercises/% solutions/%,$(MAKECMDGOALS)))
