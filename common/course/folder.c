@@ -7,7 +7,6 @@ bool folder_is_installed(const struct tools *tools) {
 
 bool folder_has_solution(const struct course *course, const struct rung *rung, struct text *error) {
     if (file_exists(course_solution(course, rung).name)) return true;
-    text_add(error, "this copy of the course has no worked solution of %.2s. Stuck? make hint%.2s",
-             rung->name, rung->name);
+    text_add(error, "%s", SOLUTION_IS_ABSENT);
     return false;
 }

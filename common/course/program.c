@@ -89,6 +89,7 @@ int program_link(struct toolchain *toolchain, const struct command *inputs,
                  enum link_runtime runtime, struct path *program) {
     static const int statuses[] = {[LINK_DONE] = EXIT_PASSED,
                                    [LINK_FAILED] = EXIT_FAILED,
+                                   [LINK_MACHINE_FAULT] = EXIT_CANNOT_GRADE,
                                    [LINK_UNSUPPORTED] = EXIT_UNCHECKED};
     struct linking linking;
     struct text messages = {0};

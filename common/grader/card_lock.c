@@ -22,11 +22,13 @@ int card_lock_open(const char *card_address) {
     return lock;
 }
 
-void card_lock_take(int lock) {
+bool card_lock_take(int lock) {
     double deadline = seconds_now() + PATIENCE_SECONDS;
-    while (lock > 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
-           seconds_now() < deadline)
+    while (lock > 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        if (seconds_now() > deadline) return false;
         usleep(200);
+    }
+    return true;
 }
 
 void card_lock_release(int lock) {

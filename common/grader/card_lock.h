@@ -3,9 +3,11 @@
 #ifndef GRADER_CARD_LOCK_H
 #define GRADER_CARD_LOCK_H
 
+#include <stdbool.h>
+
 // Returns a file descriptor. The other two do nothing unless it is above 0.
 int card_lock_open(const char *card_address);
-void card_lock_take(int lock);
+bool card_lock_take(int lock); // false if others have held it for too long
 void card_lock_release(int lock);
 
 #endif

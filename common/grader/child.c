@@ -43,15 +43,16 @@ static int open_window(struct child *child) {
     return file;
 }
 
-bool child_start(struct child *child, const char *program, const char *card) {
+bool child_start(struct child *child, const struct sandbox *sandbox, const char *program,
+                 const char *card) {
     *child = (struct child){.on_gpu = card != NULL, .card_lock = card ? card_lock_open(card) : 0};
     int ends[2], window = open_window(child);
     if (child->window && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0) {
         struct command command = {0};
         command_add(&command, "%s", program);
-        process_start(&child->process, &command,
-                      &(struct process_options){.output_limit = MOST_PRINTED_BYTES,
-                                                .shared_files = {ends[1], window}});
+        sandbox_start(sandbox, card ? JOB_RUN_ON_GPU : JOB_RUN, &child->process, &command,
+                      (struct process_options){.output_limit = MOST_PRINTED_BYTES,
+                                               .shared_files = {ends[1], window}});
         command_free(&command);
         close(ends[1]);
         child->channel = ends[0];
@@ -62,14 +63,25 @@ bool child_start(struct child *child, const char *program, const char *card) {
     return child->state == CHILD_WELL;
 }
 
+static bool never_started(const struct process *process) {
+    const char *output = text_string(&process->output);
+    if (process->wrapped && process->exit_status == 1) return starts_with(output, "bwrap: ");
+    return process->exit_status == PROCESS_CANNOT_START &&
+           (starts_with(output, "cannot start ") || strstr(output, "while loading shared"));
+}
+
 static bool explain_end(struct child *child) {
     process_finish(&child->process, 2);
     const struct process *process = &child->process;
     char why[256];
-    if (process->exit_status == PROCESS_CANNOT_START &&
-        starts_with(text_string(&process->output), "cannot start "))
+    if (never_started(process))
         return give_up(child, CHILD_UNCHECKABLE, text_string(&process->output));
-    if (process->exit_status >= 0)
+    if (process_was_stopped(process))
+        return give_up(child, CHILD_UNCHECKABLE,
+                       "the program was stopped from outside; the machine may be short of memory");
+    if (process->excess[0])
+        snprintf(why, sizeof why, "the program %s", process->excess);
+    else if (process->exit_status >= 0)
         snprintf(why, sizeof why, "the program called exit(%d) before the function had returned",
                  process->exit_status);
     else
@@ -81,6 +93,8 @@ static bool explain_end(struct child *child) {
 }
 
 static void take_finding(struct child *child, const struct reply *reply) {
+    if (reply->finding >= 0 && reply->finding <= SIM_UNSUPPORTED)
+        child->finding_kinds |= 1u << reply->finding;
     if (reply->finding == SIM_UNSUPPORTED) {
         child->called_stand_in = reply->text[0] == '\0';
         give_up(child, CHILD_UNCHECKABLE, reply->text);
@@ -94,8 +108,8 @@ static void take_finding(struct child *child, const struct reply *reply) {
         give_up(child, CHILD_AT_FAULT, "the program could not go on after the fault shown here");
 }
 
-static bool await_reply(struct child *child, double seconds, struct reply *reply) {
-    double cpu_limit = process_cpu_seconds(&child->process) + seconds;
+static bool await_reply(struct child *child, double seconds, double cpu_limit,
+                        struct reply *reply) {
     double wall_limit = seconds_now() + WALL_FACTOR * seconds;
     while (child->state == CHILD_WELL) {
         if (process_watch(&child->process, child->channel, 0.05)) {
@@ -110,6 +124,7 @@ static bool await_reply(struct child *child, double seconds, struct reply *reply
                         reply->kind == REPLY_MACHINE_FAULT ? CHILD_UNCHECKABLE : CHILD_AT_FAULT,
                         reply->text);
         }
+        if (child->process.excess[0]) return explain_end(child);
         if (process_cpu_seconds(&child->process) > cpu_limit || seconds_now() > wall_limit) {
             process_finish(&child->process, 0);
             char why[160];
@@ -125,12 +140,16 @@ static bool await_reply(struct child *child, double seconds, struct reply *reply
 
 static bool ask(struct child *child, const struct request *request, struct reply *reply) {
     if (child->state != CHILD_WELL) return false;
-    card_lock_take(child->card_lock);
+    while (!card_lock_take(child->card_lock) && child->patient) {
+    }
+    // Looking at the child takes time, so it comes before the clock starts.
+    process_check_limits(&child->process);
     double seconds = request->kind == REQUEST_CALL ? CALL_SECONDS : SET_UP_SECONDS;
+    double cpu_limit = process_cpu_seconds(&child->process) + seconds;
     double start = seconds_now();
     bool done = send(child->channel, request, sizeof *request, MSG_NOSIGNAL) < 0
                     ? explain_end(child)
-                    : await_reply(child, seconds, reply);
+                    : await_reply(child, seconds, cpu_limit, reply);
     child->reply_seconds = seconds_now() - start;
     card_lock_release(child->card_lock);
     return done;

@@ -3,9 +3,9 @@
 #ifndef GRADER_CHILD_H
 #define GRADER_CHILD_H
 
-#include "grader/base/process.h"
 #include "grader/problem.h"
 #include "grader/runner/protocol.h"
+#include "grader/toolchain/sandbox.h"
 
 enum child_state {
     CHILD_WELL,
@@ -17,6 +17,7 @@ struct child {
     struct process process;
     bool on_gpu;
     int channel, card_lock;
+    bool patient; // waits for the card as long as it takes: in a class, many others are waiting too
     double reply_seconds; // that the latest request took
     char *window;
 
@@ -25,6 +26,7 @@ struct child {
     bool called_stand_in; // for a function that the simulator does not have
 
     int finding_count;
+    unsigned finding_kinds; // a bit for each enum sim_kind
     struct text findings;
 };
 
@@ -35,7 +37,8 @@ struct call {
 };
 
 // Each of these returns false, or NULL, once the child is no longer well.
-bool child_start(struct child *child, const char *program, const char *card); // NULL: simulated
+bool child_start(struct child *child, const struct sandbox *sandbox, const char *program,
+                 const char *card); // NULL: simulated
 bool child_prepare(struct child *child, const struct problem *problem);
 bool child_send_inputs(struct child *child, const struct problem *problem);
 bool child_send_element(struct child *child, const struct problem *problem, int buffer,

@@ -6,6 +6,10 @@
 #include "grader/base/process.h"
 #include "grader/toolchain/source.h"
 
+const char SOLUTION_IS_ABSENT[] =
+    "this copy of the course is a handout, which has no worked solutions: your instructor keeps "
+    "them. Your own file is graded in full all the same";
+
 // `SUITE --describe` prints the exercise's file and then its functions, one a line.
 static bool describe(const struct course *course, struct rung *rung, struct text *error) {
     struct command command = {0};
@@ -56,6 +60,22 @@ const struct rung *course_find(const struct course *course, const char *wanted,
     text_add(error, "there is no exercise '%s'; they run from %.2s to %.2s", wanted,
              course->rungs[0].name, course->rungs[course->count - 1].name);
     return NULL;
+}
+
+int course_choose(const struct course *course, const char *list, const struct rung **rungs,
+                  struct text *error) {
+    bool chosen[MOST_EXERCISES] = {0}, any = false;
+    struct path words = path_of("%s", list ? list : "");
+    for (char *rest = words.name, *word; (word = strsep(&rest, " ,"));) {
+        if (!*word) continue;
+        const struct rung *rung = course_find(course, word + 2 * starts_with(word, "ex"), error);
+        if (!rung) return 0;
+        any = chosen[rung - course->rungs] = true;
+    }
+    int count = 0;
+    for (int i = 0; i < course->count; i++)
+        if (chosen[i] || !any) rungs[count++] = &course->rungs[i];
+    return count;
 }
 
 struct path course_file(const struct course *course, const struct rung *rung) {

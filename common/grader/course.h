@@ -27,10 +27,18 @@ bool course_open(struct course *course, struct text *error);
 // `wanted` is a number, with or without its zero, or a whole name. NULL if there is no such one.
 const struct rung *course_find(const struct course *course, const char *wanted, struct text *error);
 
+// `list` is such as "04 05" or "4,5"; NULL means all. Returns how many it has put in `rungs`, in
+// the course's order; 0 after an error.
+int course_choose(const struct course *course, const char *list, const struct rung **rungs,
+                  struct text *error);
+
 struct path course_file(const struct course *course, const struct rung *rung); // the student's
 struct path course_skeleton(const struct course *course, const struct rung *rung);
 struct path course_solution(const struct course *course, const struct rung *rung); // may be absent
 struct path course_suite(const struct course *course, const struct rung *rung);
+
+// What to tell someone who asks a handout for a solution.
+extern const char SOLUTION_IS_ABSENT[];
 
 // Of the student's file; 0 if it cannot be read.
 uint64_t course_fingerprint(const struct course *course, const struct rung *rung);

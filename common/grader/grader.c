@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 #include "grader/calls.h"
+#include "grader/course.h"
 #include "grader/grading.h"
+#include "grader/handout.h"
 #include "grader/metrics.h"
+#include "grader/record.h"
 #include "grader/report.h"
 #include "grader/toolchain/source.h"
 
@@ -119,6 +122,11 @@ static bool find_files(struct text *error) {
     grading.contract = path_of("%s/exercises/%s/contract.h", root, exercise->name);
     grading.solution =
         path_for_display(path_of("%s/solutions/%s/%s", root, exercise->name, exercise->file).name);
+    grading.has_solution = file_exists(grading.solution.name);
+    if (grading.options.solution && !grading.has_solution) {
+        text_add(error, "%s", SOLUTION_IS_ABSENT);
+        return false;
+    }
     if (grading.options.solution)
         grading.source = grading.solution;
     else if (grading.options.source)
@@ -141,8 +149,11 @@ static bool begin(const struct exercise *exercise, int argc, char **argv, struct
         text_add(error, "STAGE=technique has a size of its own, so it takes no SIZE");
         return false;
     }
-    if (!toolchain_open(&grading.toolchain, options->device, error) || !find_files(error))
+    if (!toolchain_open(&grading.toolchain, options->device, error) || !find_files(error) ||
+        !toolchain_confine(&grading.confined, &grading.toolchain, options->sandbox, error))
         return false;
+    sandbox_show(&grading.confined.sandbox, grading.source.name);
+    sandbox_show(&grading.confined.sandbox, grading.contract.name);
 
     struct result *result = &grading.result;
     *result = (struct result){.exercise = exercise->name,
@@ -150,12 +161,20 @@ static bool begin(const struct exercise *exercise, int argc, char **argv, struct
                               .seed = options->seed};
     choose_stages(options, result);
     for (int i = 0; i < MOST_FUNCTIONS && exercise->functions[i].name; i++)
-        result->functions[result->function_count++] = (struct function_result){
-            .name = exercise->functions[i].name, .points = exercise->functions[i].points};
+        result->functions[result->function_count++] =
+            (struct function_result){.name = exercise->functions[i].name,
+                                     .points = exercise->functions[i].points,
+                                     .skeleton_passes = exercise->functions[i].skeleton_passes};
     return true;
 }
 
-static int grade(void) {
+static bool write_files(struct text *error) {
+    const struct options *options = &grading.options;
+    return (!options->record || record_write(&grading.result, options->record, error)) &&
+           (!options->counters || handout_write_counters(&grading, options->counters, error));
+}
+
+static int grade(struct text *error) {
     struct result *result = &grading.result;
     int failed_stages = count_failed_stages();
     grading_advise(&grading);
@@ -164,6 +183,7 @@ static int grade(void) {
     else
         report_as_text(result);
 
+    if (!write_files(error)) return EXIT_CANNOT_GRADE;
     if (failed_stages > 0) return EXIT_FAILED;
     // One stage that was asked for and could not run has not passed.
     enum stage only = grading.options.stage;
@@ -192,7 +212,7 @@ int grader_main(const struct exercise *exercise, int argc, char **argv) {
     if (argc >= 2 && strcmp(argv[1], "--calls") == 0)
         return calls_print(exercise, argc - 1, argv + 1);
     struct text error = {0};
-    int status = begin(exercise, argc, argv, &error) ? grade() : EXIT_CANNOT_GRADE;
+    int status = begin(exercise, argc, argv, &error) ? grade(&error) : EXIT_CANNOT_GRADE;
     if (error.length) fprintf(stderr, "cuda-ladder: %s\n", text_string(&error));
     text_free(&error);
     for (int program = 0; program < PROGRAM_COUNT; program++)
@@ -200,6 +220,7 @@ int grader_main(const struct exercise *exercise, int argc, char **argv) {
     for (int function = 0; function < MOST_FUNCTIONS; function++)
         free(grading.costs[function]);
     result_free(&grading.result);
+    sandbox_close(&grading.confined.sandbox);
     toolchain_close(&grading.toolchain);
     return status;
 }

@@ -24,8 +24,10 @@ static inline bool program_is_on_gpu(enum program program) {
 struct grading {
     const struct exercise *exercise;
     struct options options;
-    struct toolchain toolchain;
+    struct toolchain toolchain; // for our own files
+    struct toolchain confined;  // for the student's, which must see nothing of the solution
     struct path source, contract, solution;
+    bool has_solution; // a handout has only its counters
 
     struct path programs[PROGRAM_COUNT]; // empty where there is none
     struct lack lack;                    // what the file calls and the simulator does not have
@@ -37,6 +39,10 @@ struct grading {
     struct sim_costs *costs[MOST_FUNCTIONS]; // at the timed size, or NULL
     struct result result;
 };
+
+static inline struct toolchain *grading_toolchain(struct grading *grading, enum program program) {
+    return program < PROGRAM_SOLUTION ? &grading->confined : &grading->toolchain;
+}
 
 // Each fills in verdicts of grading->result. The first grades every function at once, and the
 // second gives `safety` too, which comes from the same run.

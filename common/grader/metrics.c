@@ -59,6 +59,10 @@ const char *metric_name(enum metric metric) {
     return metrics[metric].name;
 }
 
+int metric_last(void) {
+    return COUNT_OF(metrics) - 1;
+}
+
 double metric_count(enum metric metric, const struct sim_counts *counts) {
     enum sim_counter second = metrics[metric].second;
     return metrics[metric].scale *

@@ -9,6 +9,8 @@
 // As a lesson's table and a failure both call it: "store sectors".
 const char *metric_name(enum metric metric);
 
+int metric_last(void); // metrics count from 1
+
 double metric_count(enum metric metric, const struct sim_counts *counts);
 
 // Adds what is wrong with a line that has these counts, if the metric has more to say than a

@@ -57,6 +57,9 @@ void grading_advise(struct grading *grading) {
     if (result_overall(result) == STATUS_UNCHECKED)
         text_add(text, "UNCHECKED is not a pass, and not your fault. docs/simulator.md lists what "
                        "the simulator runs.\n");
+    else if (result->complete && (grading->options.record || !grading->has_solution))
+        text_add(text, "Passed.%s\n",
+                 grading->options.record ? "" : " Type make for the next step.");
     else if (result->complete && !grading->options.solution)
         text_add(text, "Passed. Compare yours with solutions/%s/README.md, then type make.\n",
                  result->exercise);

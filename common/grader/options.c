@@ -10,6 +10,8 @@
 
 #include "grader/problem.h"
 
+const char *const speed_rule_names[SPEED_RULE_COUNT] = {"auto", "estimated", "measured"};
+
 static bool read_number(const char **cursor, uint64_t *number) {
     if (!isdigit((unsigned char)**cursor)) return false;
     char *end = NULL;
@@ -19,7 +21,7 @@ static bool read_number(const char **cursor, uint64_t *number) {
     return errno == 0;
 }
 
-static bool parse_seed(const char *value, uint64_t *seed, struct text *error) {
+bool options_parse_seed(const char *value, uint64_t *seed, struct text *error) {
     const char *cursor = value;
     if (read_number(&cursor, seed) && *cursor == '\0') return true;
     text_add(error, "SEED must be a whole number below 2^64, not '%s'", value);
@@ -50,29 +52,40 @@ static bool parse_size(const char *value, const struct task *task, struct shape 
     return false;
 }
 
-static bool parse_stage(const char *value, enum stage *stage, struct text *error) {
-    for (*stage = 0; *stage < STAGE_COUNT; ++*stage)
-        if (strcmp(value, stage_names[*stage]) == 0) return true;
-    text_add(error, "STAGE must be build, output, safety, technique or speed, not '%s'", value);
-    return false;
-}
-
-static bool parse_format(const char *value, bool *tsv, struct text *error) {
-    *tsv = strcmp(value, "tsv") == 0;
-    if (*tsv || strcmp(value, "text") == 0) return true;
-    text_add(error, "FORMAT must be text or tsv, not '%s'", value);
-    return false;
+int option_choice(const char *option, const char *value, const char *const *names, int count,
+                  struct text *error) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(value, names[i]) == 0) return i;
+    text_add(error, "%s must be ", option);
+    for (int i = 0; i < count; i++)
+        text_add(error, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " or ", names[i]);
+    text_add(error, ", not '%s'", value);
+    return -1;
 }
 
 // Short enough to type, and still too many to prepare answers for.
-static uint64_t fresh_seed(void) {
+uint64_t options_fresh_seed(void) {
     uint32_t seed = (uint32_t)time(NULL);
     return getrandom(&seed, sizeof seed, 0) == sizeof seed ? seed % 1000000000 : seed;
 }
 
 bool options_parse(struct options *options, const struct exercise *exercise, int argc, char **argv,
                    struct text *error) {
-    enum { SOURCE = 1, SOLUTION, DEVICE, STAGE, SIZE, SEED, FORMAT, NO_HEADER };
+    enum {
+        SOURCE = 1,
+        SOLUTION,
+        DEVICE,
+        STAGE,
+        SIZE,
+        SEED,
+        FORMAT,
+        NO_HEADER,
+        SPEED,
+        SANDBOX,
+        RECORD,
+        COUNTERS
+    };
+    static const char *const formats[] = {"text", "tsv"};
     static const struct option known[] = {
         {"source", required_argument, NULL, SOURCE},
         {"solution", no_argument, NULL, SOLUTION},
@@ -82,29 +95,45 @@ bool options_parse(struct options *options, const struct exercise *exercise, int
         {"seed", required_argument, NULL, SEED},
         {"format", required_argument, NULL, FORMAT},
         {"no-header", no_argument, NULL, NO_HEADER},
+        {"speed", required_argument, NULL, SPEED},
+        {"sandbox", required_argument, NULL, SANDBOX},
+        {"record", required_argument, NULL, RECORD},
+        {"counters", required_argument, NULL, COUNTERS},
         {0},
     };
-    *options = (struct options){.stage = STAGE_COUNT, .seed = fresh_seed(), .tsv_header = true};
+    *options =
+        (struct options){.stage = STAGE_COUNT, .seed = options_fresh_seed(), .tsv_header = true};
     const struct task *task = exercise->functions[0].task;
-    bool valid = true;
     optind = opterr = 0;
-    for (int found; valid && (found = getopt_long(argc, argv, "+", known, NULL)) != -1;) {
+    for (int found; !error->length && (found = getopt_long(argc, argv, "+", known, NULL)) != -1;) {
         switch (found) {
         case SOURCE: options->source = optarg; break;
         case SOLUTION: options->solution = true; break;
         case DEVICE: options->device = optarg; break;
-        case STAGE: valid = parse_stage(optarg, &options->stage, error); break;
-        case SIZE: valid = parse_size(optarg, task, &options->size, error); break;
-        case SEED: valid = parse_seed(optarg, &options->seed, error); break;
-        case FORMAT: valid = parse_format(optarg, &options->tsv, error); break;
+        case STAGE:
+            options->stage = option_choice("STAGE", optarg, stage_names, STAGE_COUNT, error);
+            break;
+        case SIZE: parse_size(optarg, task, &options->size, error); break;
+        case SEED: options_parse_seed(optarg, &options->seed, error); break;
+        case FORMAT: options->tsv = option_choice("FORMAT", optarg, formats, 2, error) == 1; break;
         case NO_HEADER: options->tsv_header = false; break;
+        case SPEED:
+            options->speed =
+                option_choice("--speed", optarg, speed_rule_names, SPEED_RULE_COUNT, error);
+            break;
+        case SANDBOX:
+            options->sandbox =
+                option_choice("--sandbox", optarg, sandbox_names, SANDBOX_KIND_COUNT, error);
+            break;
+        case RECORD: options->record = optarg; break;
+        case COUNTERS: options->counters = optarg; break;
         default:
             text_add(error, "'%s' is not an option, or lacks its value", argv[optind - 1]);
             return false;
         }
     }
-    if (valid && optind < argc) text_add(error, "'%s' is not an option", argv[optind]);
-    return valid && optind == argc;
+    if (!error->length && optind < argc) text_add(error, "'%s' is not an option", argv[optind]);
+    return !error->length;
 }
 
 const char *option_value(const char *word, const char *name) {

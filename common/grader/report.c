@@ -1,10 +1,11 @@
 #include "grader/report.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "grader/record.h"
 
 static bool wants_colour(void) {
     const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
@@ -97,32 +98,14 @@ void report_as_text(const struct result *result) {
 }
 
 void report_tsv_header(void) {
-    puts("exercise\tfunction\tstage\tstatus\tpoints\tmax_points\tmilliseconds\t"
-         "solution_milliseconds\ttiming\tdevice\ttoolkit\tseed\tsummary");
+    fputs(RECORD_HEADER, stdout);
 }
 
 void report_as_tsv(const struct result *result, bool with_header) {
     if (with_header) report_tsv_header();
-    struct text devices = {0};
-    result_add_devices(result, &devices);
-    for (int i = 0; i < result->function_count; i++) {
-        const struct function_result *function = &result->functions[i];
-        for (int stage = 0; stage < STAGE_COUNT; stage++) {
-            if (!result->wanted[stage]) continue;
-            const struct verdict *verdict = &function->stages[stage];
-            printf("%s\t%s\t%s\t%s\t%d\t%d\t", result->exercise, function->name, stage_names[stage],
-                   status_names[verdict->status], result_points(result, function),
-                   function->points);
-            if (stage == STAGE_SPEED && function->timing.milliseconds > 0)
-                printf("%.5f\t%.5f\t%s", function->timing.milliseconds,
-                       function->timing.solution_milliseconds,
-                       function->timing.estimated ? "estimated" : "measured");
-            else
-                printf("\t\t");
-            printf("\t%s\t%s\t%" PRIu64 "\t%s\n", text_string(&devices), result->toolkit,
-                   result->seed, text_string(&verdict->summary));
-        }
-    }
-    text_free(&devices);
+    struct text rows = {0};
+    record_add_rows(result, &rows);
+    fputs(text_string(&rows), stdout);
+    text_free(&rows);
     print_explanations(result, stderr);
 }

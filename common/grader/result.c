@@ -5,6 +5,9 @@
 
 const char *const stage_names[STAGE_COUNT] = {"build", "output", "safety", "technique", "speed"};
 const char *const status_names[4] = {"SKIP", "PASS", "UNCHECKED", "FAIL"};
+const char *const finding_names[SIM_UNSUPPORTED + 1] = {
+    "out-of-bounds", "race",       "uninitialized", "barrier", "launch",
+    "bad-pointer",   "misaligned", "leak",          "hang",    "unsupported"};
 
 void verdict_set(struct verdict *verdict, enum status status, const char *summary_format, ...) {
     char summary[256];
@@ -49,6 +52,17 @@ enum status result_overall(const struct result *result) {
     for (int i = 0; i < result->function_count; i++)
         worst = worse(worst, result_of_function(&result->functions[i]));
     return worst;
+}
+
+bool result_has_machine_fault(const struct result *result) {
+    for (int i = 0; i < result->function_count; i++) {
+        const struct function_result *function = &result->functions[i];
+        for (int stage = 0; stage < STAGE_COUNT; stage++)
+            if (function->stages[stage].status == STATUS_UNCHECKED &&
+                !(function->finding_kinds & 1u << SIM_UNSUPPORTED))
+                return true;
+    }
+    return false;
 }
 
 int result_points(const struct result *result, const struct function_result *function) {

@@ -4,15 +4,17 @@
 
 #include "grader/base/text.h"
 #include "grader/suite.h"
+#include "sim/sim.h"
 
 // The exit status of a suite.
 enum { EXIT_PASSED, EXIT_FAILED, EXIT_CANNOT_GRADE, EXIT_UNCHECKED };
 
-enum stage { STAGE_BUILD, STAGE_OUTPUT, STAGE_SAFETY, STAGE_TECHNIQUE, STAGE_SPEED, STAGE_COUNT };
 extern const char *const stage_names[STAGE_COUNT];
 
 enum status { STATUS_SKIP, STATUS_PASS, STATUS_UNCHECKED, STATUS_FAIL };
 extern const char *const status_names[4];
+
+extern const char *const finding_names[SIM_UNSUPPORTED + 1];
 
 struct verdict {
     enum status status;
@@ -31,7 +33,10 @@ struct function_result {
     const char *name;
     int points; // on offer
     struct verdict stages[STAGE_COUNT];
-    struct timing timing;
+    struct timing timing;   // that decides `speed`
+    struct timing measured; // on a GPU, whether or not it decides
+    unsigned finding_kinds; // a bit for each enum sim_kind
+    enum stage skeleton_passes;
 };
 
 struct result {
@@ -58,6 +63,9 @@ void verdict_free(struct verdict *verdict);
 enum status result_of_function(const struct function_result *function);
 enum status result_of_stage(const struct result *result, enum stage stage);
 enum status result_overall(const struct result *result);
+
+// True if a stage is UNCHECKED although the simulator lacked nothing. Grading again may cure that.
+bool result_has_machine_fault(const struct result *result);
 
 int result_points(const struct result *result, const struct function_result *function);
 void result_add_devices(const struct result *result, struct text *text);

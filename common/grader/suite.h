@@ -9,6 +9,8 @@
 
 enum { MOST_BUFFERS = 4, MOST_DIMENSIONS = 3, MOST_FUNCTIONS = 8, MOST_LIMITS = 4 };
 
+enum stage { STAGE_BUILD, STAGE_OUTPUT, STAGE_SAFETY, STAGE_TECHNIQUE, STAGE_SPEED, STAGE_COUNT };
+
 enum element_type { TYPE_BYTE, TYPE_INT, TYPE_FLOAT, TYPE_DOUBLE };
 
 enum buffer_role {
@@ -105,8 +107,9 @@ struct function {
     const struct task *task;
     int chunk; // elements for each partial sum, where the task has those
     int points;
-    bool host_pointers; // takes host memory, and is not timed
-    bool baseline;      // slow on purpose: timed, but with no limit
+    bool host_pointers;         // takes host memory, and is not timed
+    bool baseline;              // slow on purpose: timed, but with no limit
+    enum stage skeleton_passes; // the last stage that needs no work, and so earns nothing by itself
     struct limit limits[MOST_LIMITS];
 };
 

@@ -31,6 +31,11 @@ const char *path_last_part(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+struct path path_resolved(const char *path) {
+    struct path real;
+    return path && realpath(path, real.name) ? real : path_of("%s", "");
+}
+
 struct path path_for_display(const char *path) {
     struct path here;
     if (getcwd(here.name, sizeof here.name) && starts_with(path, here.name)) {
@@ -38,6 +43,27 @@ struct path path_for_display(const char *path) {
         if (*rest == '/') path = rest + 1;
     }
     return path_of("%s", path);
+}
+
+struct path path_of_program(const char *name) {
+    if (strchr(name, '/')) return path_of("%s", name);
+    for (const char *folder = getenv("PATH"); folder && *folder;) {
+        int length = (int)strcspn(folder, ":");
+        struct path candidate = path_of("%.*s/%s", length, folder, name);
+        if (length && access(candidate.name, X_OK) == 0) return candidate;
+        folder += length + (folder[length] == ':');
+    }
+    return (struct path){0};
+}
+
+bool file_holds(const char *path, const struct text *wanted) {
+    struct text contents = {0}, ignored = {0};
+    bool same = file_read(path, wanted->length, &contents, &ignored) &&
+                contents.length == wanted->length &&
+                memcmp(text_string(&contents), text_string(wanted), wanted->length) == 0;
+    text_free(&contents);
+    text_free(&ignored);
+    return same;
 }
 
 bool file_exists(const char *path) {
@@ -100,6 +126,11 @@ bool file_copy(const char *from, const char *to, struct text *error) {
     if (copied && stat(from, &status) == 0) chmod(to, status.st_mode & 0777);
     text_free(&contents);
     return copied;
+}
+
+bool file_make_folder(const char *path, struct text *error) {
+    return mkdir(path, 0777) == 0 || errno == EEXIST ||
+           fail(error, "make the folder", path, strerror(errno));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

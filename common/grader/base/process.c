@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -14,6 +15,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "grader/base/usage.h"
+
+static const double CHECK_SECONDS = 0.05;
+
 void command_add(struct command *command, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -24,12 +29,9 @@ void command_add(struct command *command, const char *format, ...) {
     vsnprintf(word, length + 1, format, arguments);
     va_end(arguments);
 
-    char **words = allocate((command->count + 2) * sizeof(char *));
-    for (int i = 0; i < command->count; i++)
-        words[i] = command->words[i];
-    words[command->count++] = word;
-    free(command->words);
-    command->words = words;
+    command->words = grow(command->words, command->count + 1, sizeof(char *));
+    command->words[command->count++] = word;
+    command->words[command->count] = NULL;
 }
 
 void command_add_all(struct command *command, const char *const *null_terminated) {
@@ -44,32 +46,55 @@ void command_free(struct command *command) {
     *command = (struct command){0};
 }
 
-static double seconds_of(clockid_t clock) {
+double seconds_now(void) {
     struct timespec time = {0};
-    clock_gettime(clock, &time);
+    clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-double seconds_now(void) {
-    return seconds_of(CLOCK_MONOTONIC);
+double process_cpu_seconds(const struct process *process) {
+    return process->id ? usage_of_tree(process->id).cpu_seconds : 0;
 }
 
-double process_cpu_seconds(const struct process *process) {
-    clockid_t clock;
-    return process->id && clock_getcpuclockid(process->id, &clock) == 0 ? seconds_of(clock) : 0;
+static _Noreturn void fail_to_start(const struct command *command) {
+    dprintf(STDERR_FILENO, "cannot start %s: %s\n", command->words[0], strerror(errno));
+    _exit(PROCESS_CANNOT_START);
 }
 
 static _Noreturn void become(const struct command *command) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     execvp(command->words[0], command->words);
-    dprintf(STDERR_FILENO, "cannot start %s: %s\n", command->words[0], strerror(errno));
-    _exit(PROCESS_CANNOT_START);
+    fail_to_start(command);
 }
 
-static void prepare_child(const struct process_options *options, int output, int errors) {
+static void set_limit(int resource, rlim_t most) {
+    setrlimit(resource, &(struct rlimit){most, most});
+}
+
+static void apply_limits(const struct process_limits *limits) {
+    set_limit(RLIMIT_FSIZE, limits->file_bytes);
+    set_limit(RLIMIT_NOFILE, 256);
+    // The kernel counts all of a user's threads, so this only holds a flood until the next check.
+    int threads = usage_threads_on_machine();
+    if (threads) set_limit(RLIMIT_NPROC, threads + 4 * limits->threads);
+
+    const char *const kept[] = {"PATH", "LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES"};
+    const char *values[COUNT_OF(kept)];
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        values[i] = getenv(kept[i]);
+    environ = NULL;
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (values[i]) setenv(kept[i], values[i], 1);
+}
+
+static bool become_user(uid_t user) {
+    return setgroups(0, NULL) == 0 && setgid(user) == 0 && setuid(user) == 0;
+}
+
+static bool prepare_child(const struct process_options *options, int output, int errors) {
     // A group of its own lets us end whatever it starts in turn.
     setpgid(0, 0);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    set_limit(RLIMIT_CORE, 0);
     dup2(open(options->input ? options->input : "/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(errors, STDERR_FILENO);
@@ -81,19 +106,26 @@ static void prepare_child(const struct process_options *options, int output, int
     for (int i = 0; i < PROCESS_MOST_SHARED_FILES && options->shared_files[i]; i++)
         dup2(moved[i], PROCESS_FIRST_SHARED_FILE + i);
 
+    if (options->limits) apply_limits(options->limits);
     for (size_t i = 0; i < COUNT_OF(options->settings) && options->settings[i]; i++)
         putenv((char *)options->settings[i]);
+    return (!options->folder || chdir(options->folder) == 0) &&
+           (!options->user || become_user(options->user));
 }
 
 void process_start(struct process *process, const struct command *command,
                    const struct process_options *options) {
-    *process = (struct process){.pipes = {-1, -1}, .exit_status = -1};
+    *process = (struct process){.pipes = {-1, -1},
+                                .exit_status = -1,
+                                .wrapped = options->wrapped,
+                                .limits = options->limits};
     process->output_limit = options->output_limit ? options->output_limit : 1 << 20;
     int output[2] = {-1, -1}, errors[2] = {-1, -1};
     bool piped = pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0;
     pid_t id = piped ? fork() : -1;
     if (id == 0) {
-        prepare_child(options, output[1], options->separate_errors ? errors[1] : output[1]);
+        if (!prepare_child(options, output[1], options->separate_errors ? errors[1] : output[1]))
+            fail_to_start(command);
         become(command);
     }
     if (id < 0) {
@@ -126,9 +158,32 @@ static void drain(struct process *process, int stream) {
     text_add_bytes(kept, piece, (size_t)count < room ? (size_t)count : room);
 }
 
+bool process_check_limits(struct process *process) {
+    const struct process_limits *most = process->limits;
+    if (!most || !process->id || process->excess[0]) return !process->excess[0];
+    struct usage usage = usage_of_tree(process->id);
+    process->next_check = seconds_now() + CHECK_SECONDS;
+    char *excess = process->excess;
+    size_t room = sizeof process->excess;
+    if (usage.processes > most->processes)
+        snprintf(excess, room, "started more than %d processes", most->processes);
+    else if (usage.threads > most->threads)
+        snprintf(excess, room, "started more than %d host threads", most->threads);
+    else if (usage.memory_bytes > most->memory_bytes)
+        snprintf(excess, room, "used more than %zu MiB of memory", most->memory_bytes >> 20);
+    if (excess[0]) kill(-process->id, SIGKILL);
+    return !excess[0];
+}
+
+bool process_was_stopped(const struct process *process) {
+    bool by_us = process->timed_out || process->excess[0];
+    return !by_us && (process->signal == SIGKILL || process->signal == SIGTERM);
+}
+
 enum activity { IDLE, PRINTED, READABLE };
 
 static enum activity poll_once(struct process *process, int file, int milliseconds) {
+    if (seconds_now() > process->next_check) process_check_limits(process);
     struct pollfd files[] = {
         {process->pipes[0], POLLIN, 0}, {process->pipes[1], POLLIN, 0}, {file, POLLIN, 0}};
     if (poll(files, COUNT_OF(files), milliseconds) <= 0) return IDLE;
@@ -164,6 +219,10 @@ bool process_finish(struct process *process, double seconds) {
         process->id = 0;
         if (WIFEXITED(status)) process->exit_status = WEXITSTATUS(status);
         if (WIFSIGNALED(status)) process->signal = WTERMSIG(status);
+        if (process->wrapped && process->exit_status > 128 && process->exit_status < 128 + 32) {
+            process->signal = process->exit_status - 128;
+            process->exit_status = -1;
+        }
         while (!process->output_was_cut && poll_once(process, -1, 0) == PRINTED) {
         }
     }

@@ -15,6 +15,15 @@ void *allocate(size_t bytes) {
     return or_give_up(calloc(bytes ? bytes : 1, 1));
 }
 
+void *grow(void *items, int count, size_t item_bytes) {
+    bool full = !items || (count & (count - 1)) == 0; // the room doubles at each power of two
+    return full ? or_give_up(realloc(items, (count ? 2 * count : 1) * item_bytes)) : items;
+}
+
+char *string_copy(const char *string) {
+    return or_give_up(strdup(string));
+}
+
 static void make_room(struct text *text, size_t more) {
     size_t needed = text->length + more + 1;
     if (text->bytes && needed <= text->capacity) return;

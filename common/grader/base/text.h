@@ -17,6 +17,11 @@ struct text {
 // Zeroed memory. Running out ends the program, since no verdict can be given without it.
 void *allocate(size_t bytes) __attribute__((returns_nonnull));
 
+// Returns an array of `count` items with room for one more. It starts as NULL.
+void *grow(void *items, int count, size_t item_bytes) __attribute__((returns_nonnull));
+
+char *string_copy(const char *string) __attribute__((returns_nonnull));
+
 void text_add(struct text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_add_bytes(struct text *text, const char *bytes, size_t count);
 

@@ -8,7 +8,7 @@
 #include "grader/toolchain/compile.h"
 #include "grader/toolchain/link.h"
 
-enum object { OBJECT_DEBUG, OBJECT_OPTIMISED, OBJECT_SOLUTION, OBJECT_EMPTY_CACHE, OBJECT_COUNT };
+enum object { OBJECT_DEBUG, OBJECT_OPTIMISED, OBJECT_EMPTY_CACHE, OBJECT_SOLUTION, OBJECT_COUNT };
 
 struct build {
     struct grading *grading;
@@ -19,6 +19,16 @@ struct build {
 static void set_all(struct grading *grading, enum status status, const char *summary) {
     for (int i = 0; i < grading->result.function_count; i++)
         verdict_set(&grading->result.functions[i].stages[STAGE_BUILD], status, "%s", summary);
+}
+
+// Tools fail in many ways on a full disk, and none of them is the student's doing.
+static void fail_all(struct grading *grading, bool machine_fault, const char *summary) {
+    if (workspace_is_full(&grading->toolchain.workspace))
+        set_all(grading, STATUS_UNCHECKED, "the disk that holds temporary files is full");
+    else if (machine_fault)
+        set_all(grading, STATUS_UNCHECKED, "a fault of this machine or of the course's own files");
+    else
+        set_all(grading, STATUS_FAIL, summary);
 }
 
 // A clash with the contract shows as an error that names one of its functions, but not the fix.
@@ -52,12 +62,15 @@ static bool compile_all(struct build *build) {
         {grading->source.name, grading->contract.name, COMPILE_DEBUG, grading->options.solution},
         {grading->source.name, grading->contract.name, COMPILE_OPTIMISED,
          grading->options.solution},
-        build_solution_request(grading),
         {empty_cache.name, NULL, COMPILE_OPTIMISED, true},
+        build_solution_request(grading),
     };
-    int count = toolchain->device.is_gpu ? OBJECT_COUNT : OBJECT_SOLUTION;
+    int count = !toolchain->device.is_gpu ? OBJECT_EMPTY_CACHE
+                : grading->has_solution   ? OBJECT_COUNT
+                                          : OBJECT_SOLUTION;
     for (int i = 0; i < count; i++)
-        compile_start(&build->objects[i], toolchain, &requests[i]);
+        compile_start(&build->objects[i], i <= OBJECT_OPTIMISED ? &grading->confined : toolchain,
+                      &requests[i]);
 
     // The two builds of the student's file say the same, so one of them speaks for both.
     int speaker = OBJECT_DEBUG;
@@ -65,19 +78,21 @@ static bool compile_all(struct build *build) {
         if (!compile_finish(&build->objects[i]) && !build->objects[speaker].failed) speaker = i;
     const struct compilation *heard = &build->objects[speaker];
     text_add_quoted(&grading->result.compiler_messages, text_string(&heard->messages), "");
-    if (!heard->failed) return true;
-
-    if (heard->machine_fault || speaker >= OBJECT_SOLUTION)
-        set_all(grading, STATUS_UNCHECKED, "a fault of this machine or of the course's own files");
-    else
-        set_all(grading, STATUS_FAIL, "does not compile");
+    if (!heard->failed) {
+        if (toolchain->device.is_gpu)
+            sandbox_show(&grading->confined.sandbox,
+                         build->objects[OBJECT_EMPTY_CACHE].object.name);
+        return true;
+    }
+    fail_all(grading, heard->machine_fault || speaker > OBJECT_OPTIMISED, "does not compile");
     note_clashes(grading);
     return false;
 }
 
 static bool check_contract(struct build *build) {
     struct grading *grading = build->grading;
-    if (!contract_list_functions(build->objects[OBJECT_DEBUG].object.name, &build->functions,
+    if (!contract_list_functions(&grading->confined.sandbox,
+                                 build->objects[OBJECT_DEBUG].object.name, &build->functions,
                                  &grading->result.compiler_messages)) {
         set_all(grading, STATUS_UNCHECKED, "nm, from binutils, does not run");
         return false;
@@ -116,14 +131,16 @@ static void start_runner_link(struct build *build, struct linking *linking, enum
     for (int i = 0; i < grading->result.function_count && program < PROGRAM_SOLUTION; i++)
         if (grading->result.functions[i].stages[STAGE_BUILD].status == STATUS_FAIL)
             command_add(&inputs, "-Wl,--defsym=%s=__wrap_main", grading->result.functions[i].name);
-    link_start(linking, &grading->toolchain, on_gpu ? LINK_GPU : LINK_SIMULATOR, &inputs);
+    link_start(linking, grading_toolchain(grading, program), on_gpu ? LINK_GPU : LINK_SIMULATOR,
+               &inputs);
     linking->stand_in = "runner_stand_in";
     command_free(&inputs);
 }
 
 static void link_runners(struct build *build) {
     struct grading *grading = build->grading;
-    int count = grading->toolchain.device.is_gpu ? PROGRAM_SOLUTION + 1 : PROGRAM_GPU;
+    int count =
+        grading->toolchain.device.is_gpu ? PROGRAM_SOLUTION + grading->has_solution : PROGRAM_GPU;
     struct linking links[PROGRAM_COUNT];
     for (int program = 0; program < count; program++)
         start_runner_link(build, &links[program], program);
@@ -137,7 +154,8 @@ static void link_runners(struct build *build) {
         if (outcome != LINK_DONE && !failed) {
             failed = true;
             text_add_quoted(&grading->result.compiler_messages, text_string(&messages), "");
-            set_all(grading, STATUS_FAIL, "does not link");
+            fail_all(grading, outcome == LINK_MACHINE_FAULT || program == PROGRAM_SOLUTION,
+                     "does not link");
         }
         text_free(&messages);
     }
@@ -187,12 +205,13 @@ static void finish_own_program(const struct grading *grading, struct linking *li
 
 void stage_build(struct grading *grading) {
     struct build build = {.grading = grading};
-    unlink(own_program(grading).name);
+    bool wants_own = !grading->options.record && grading->options.sandbox == SANDBOX_NONE;
+    if (wants_own) unlink(own_program(grading).name);
     if (compile_all(&build) && check_contract(&build)) {
         struct linking own;
-        start_own_program(&build, &own);
+        if (wants_own) start_own_program(&build, &own);
         link_runners(&build);
-        finish_own_program(grading, &own);
+        if (wants_own) finish_own_program(grading, &own);
     }
     for (int i = 0; i < OBJECT_COUNT; i++)
         compile_free(&build.objects[i]);

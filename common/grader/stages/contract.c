@@ -7,11 +7,13 @@
 #include "grader/base/process.h"
 #include "grader/toolchain/source.h"
 
-bool contract_list_functions(const char *object, struct text *functions, struct text *error) {
+bool contract_list_functions(const struct sandbox *sandbox, const char *object,
+                             struct text *functions, struct text *error) {
     struct command command = {0};
     struct process nm;
     command_add_all(&command, (const char *[]){"nm", "--demangle", "--defined-only", object, NULL});
-    process_start(&nm, &command, &(struct process_options){.output_limit = 64 << 20});
+    sandbox_start(sandbox, JOB_BUILD, &nm, &command,
+                  (struct process_options){.output_limit = 64 << 20});
     bool listed = process_finish(&nm, 60);
     if (!listed) text_add(error, "%s", text_string(&nm.output));
 

@@ -2,10 +2,11 @@
 #ifndef GRADER_STAGES_CONTRACT_H
 #define GRADER_STAGES_CONTRACT_H
 
-#include "grader/base/text.h"
+#include "grader/toolchain/sandbox.h"
 
 // The names of the functions in an object, one a line, with a C++ function's parameter types.
-bool contract_list_functions(const char *object, struct text *functions, struct text *error);
+bool contract_list_functions(const struct sandbox *sandbox, const char *object,
+                             struct text *functions, struct text *error);
 
 // Only an exact match of the contract's declaration has C linkage, and so a bare name.
 bool contract_is_defined(const struct text *functions, const char *name);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "grader/handout.h"
 #include "grader/stages/sample.h"
 #include "grader/stages/speed.h"
 #include "grader/toolchain/compile.h"
@@ -20,6 +21,8 @@ static struct path kept_estimate(const struct grading *grading, int function, st
 // 0 after a failure.
 static double estimate_solution(struct grading *grading, int function, struct shape shape,
                                 struct verdict *verdict) {
+    if (!grading->has_solution)
+        return handout_solution_milliseconds(grading, function, shape, &verdict->explanation);
     struct path kept = kept_estimate(grading, function, shape);
     struct text number = {0}, ignored = {0};
     if (!file_read(kept.name, 64, &number, &ignored) &&

@@ -104,7 +104,7 @@ bool speed_measure(struct grading *grading, int function, struct timing *timing,
     *timing = race.timing;
     timing->shape = race.problem.shape;
     trial_stop(&race.student);
-    trial_stop(&race.solution);
+    if (race.solution.grading) trial_stop(&race.solution);
     problem_free(&race.problem);
     return timed;
 }

@@ -78,6 +78,24 @@ static bool ends_on_simulator(struct grading *grading, int function, struct verd
     return true;
 }
 
+// The estimate has decided. A measured time is added for the student's interest, but a wrong answer
+// in a timed run is still a wrong answer.
+static void measure_beside(struct grading *grading, int function) {
+    struct function_result *result = &grading->result.functions[function];
+    struct verdict *verdict = &result->stages[STAGE_SPEED], on_gpu = {0}, of_solution = {0};
+    struct timing timing;
+    if (speed_measure(grading, function, &timing, &on_gpu, &of_solution)) {
+        result->measured = timing;
+        text_add(&verdict->summary, "; measured here: %.3f ms, %.2f times", timing.milliseconds,
+                 timing.milliseconds / timing.solution_milliseconds);
+    } else if (on_gpu.status == STATUS_FAIL && verdict->status == STATUS_PASS) {
+        verdict_set(verdict, STATUS_FAIL, "%s", text_string(&on_gpu.summary));
+        text_add(&verdict->explanation, "%s", text_string(&on_gpu.explanation));
+    }
+    verdict_free(&on_gpu);
+    verdict_free(&of_solution);
+}
+
 void stage_speed(struct grading *grading, int function) {
     const struct function *graded = &grading->exercise->functions[function];
     struct function_result *result = &grading->result.functions[function];
@@ -91,12 +109,19 @@ void stage_speed(struct grading *grading, int function) {
 
     // Measuring takes two programs on the card at once.
     const struct device *device = &grading->toolchain.device;
-    bool can_measure = device->is_gpu && !device->exclusive;
+    bool can_measure = device->is_gpu && !device->exclusive && grading->has_solution;
+    if (grading->options.speed == SPEED_MEASURED && !can_measure) {
+        verdict_set(verdict, STATUS_UNCHECKED, "must be measured, and cannot be here");
+        return;
+    }
+    bool measure = can_measure && grading->options.speed != SPEED_ESTIMATED;
     struct timing timing;
-    if ((can_measure ? speed_measure : speed_estimate)(grading, function, &timing, verdict,
-                                                       &of_solution)) {
+    if ((measure ? speed_measure : speed_estimate)(grading, function, &timing, verdict,
+                                                   &of_solution)) {
         result->timing = timing;
         judge(grading, graded, &timing, verdict);
+        if (measure) result->measured = timing;
+        if (can_measure && !measure) measure_beside(grading, function);
     } else if (verdict->status == STATUS_SKIP) {
         verdict_set(verdict, STATUS_UNCHECKED, "the solution could not be timed");
         text_add(&verdict->explanation, "The worked solution, not your code, had trouble:\n%s",

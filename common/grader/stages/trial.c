@@ -62,9 +62,11 @@ bool trial_start(struct trial *trial, struct grading *grading, int function, enu
         grading->idle[program] = (struct child){0};
         return true;
     }
-    return child_start(&trial->child, grading->programs[program].name,
-                       on_gpu ? grading->toolchain.device.address : NULL) ||
-           record_failure(trial, (struct shape){{0}}, "");
+    bool started = child_start(&trial->child, &grading_toolchain(grading, program)->sandbox,
+                               grading->programs[program].name,
+                               on_gpu ? grading->toolchain.device.address : NULL);
+    trial->child.patient = grading->options.sandbox != SANDBOX_NONE;
+    return started || record_failure(trial, (struct shape){{0}}, "");
 }
 
 bool trial_load(struct trial *trial, const struct problem *problem) {
@@ -132,11 +134,17 @@ bool trial_sample(struct trial *trial, const struct problem *problem, struct sim
 }
 
 void trial_stop(struct trial *trial) {
+    // Of the optimised build's findings, only "unsupported" counts: see stages/output.c.
+    struct grading *grading = trial->grading;
+    unsigned counted = trial->program == PROGRAM_DEBUG ? ~0u : 1u << SIM_UNSUPPORTED;
+    grading->result.functions[trial->function - grading->exercise->functions].finding_kinds |=
+        trial->child.finding_kinds & counted;
+
     // A function that manages the device by itself may have reset it.
     bool reusable = trial->child.on_gpu && !trial->function->host_pointers &&
                     trial->verdict->status != STATUS_FAIL && child_finish(&trial->child);
     if (reusable)
-        trial->grading->idle[trial->program] = trial->child;
+        grading->idle[trial->program] = trial->child;
     else
         child_stop(&trial->child);
 }

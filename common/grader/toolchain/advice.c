@@ -75,6 +75,10 @@ static const struct {
     {"unsupported GNU version",
      "the C++ compiler is too new for this nvcc. Name an older one: make CXX=g++-13", true},
     {"No space left on device", "the disk that holds temporary files is full.", true},
+    {"Disk quota exceeded", "the disk that holds temporary files is full.", true},
+    {"Killed", "the compiler was stopped; the machine may be short of memory.", true},
+    {"died due to signal 9", "the compiler was stopped; the machine may be short of memory.", true},
+    {"bwrap: ", "the sandbox did not start.", true},
     {"cannot start ", "the compiler has moved. Run make clean, then make.", true},
 };
 

@@ -69,26 +69,14 @@ static struct command nvcc_command(struct toolchain *toolchain,
     return command;
 }
 
-static uint64_t hash_file(uint64_t hash, const char *path) {
-    struct text contents = {0}, ignored = {0};
-    file_read(path, SOURCE_MOST_BYTES, &contents, &ignored);
-    hash = source_hash(hash, text_string(&contents));
-    text_free(&contents);
-    text_free(&ignored);
-    return hash;
-}
-
 // The name depends on everything that the object does, so a kept object is never stale.
 struct path compile_kept_name(const struct toolchain *toolchain,
                               const struct compile_request *request) {
     const struct tools *tools = &toolchain->tools;
-    uint64_t hash = hash_file(source_hash(0, request->path), request->path);
-    if (request->contract) hash = hash_file(hash, request->contract);
-    glob_t headers = file_glob(tools->root.name, "common/*.h");
-    for (size_t i = 0; i < headers.gl_pathc; i++)
-        hash = hash_file(hash, headers.gl_pathv[i]);
-    globfree(&headers);
-    hash = hash_file(hash, path_of("%s/build/tools.conf", tools->root.name).name);
+    uint64_t hash = source_hash_file(source_hash(0, request->path), request->path);
+    if (request->contract) hash = source_hash_file(hash, request->contract);
+    hash = source_hash_files(hash, tools->root.name, "common/*.h");
+    hash = source_hash_file(hash, path_of("%s/build/tools.conf", tools->root.name).name);
     struct path folder = path_of("%s/kept", tools->programs.name);
     mkdir(folder.name, 0777);
     return path_of("%s/%016" PRIx64 "-%d-%d.o", folder.name, hash, request->mode,
@@ -108,9 +96,9 @@ static void start_nvcc(struct compilation *compilation, struct toolchain *toolch
     struct command command = nvcc_command(toolchain, request);
     command_add_all(&command, (const char *[]){file.name, "-o", compilation->object.name, NULL});
     struct path scratch = path_of("TMPDIR=%s", workspace->folder.name);
-    process_start(&compilation->nvcc, &command,
-                  &(struct process_options){.output_limit = MOST_MESSAGE_BYTES,
-                                            .settings = {scratch.name, "LC_ALL=C"}});
+    sandbox_start(&toolchain->sandbox, JOB_BUILD, &compilation->nvcc, &command,
+                  (struct process_options){.output_limit = MOST_MESSAGE_BYTES,
+                                           .settings = {scratch.name, "LC_ALL=C"}});
     command_free(&command);
 }
 
@@ -156,8 +144,11 @@ static void collect_messages(struct compilation *compilation) {
         text_add(&compilation->messages, "(There is more. Start with the first error.)\n");
     if (compilation->nvcc.timed_out)
         text_add(&compilation->messages, "nvcc did not finish in %d seconds.\n", COMPILE_SECONDS);
+    if (compilation->nvcc.excess[0])
+        text_add(&compilation->messages, "nvcc %s.\n", compilation->nvcc.excess);
     if (compilation->failed)
-        compilation->machine_fault = advice_for_compiler(output, &compilation->messages);
+        compilation->machine_fault = advice_for_compiler(output, &compilation->messages) ||
+                                     process_was_stopped(&compilation->nvcc);
 }
 
 bool compile_finish(struct compilation *compilation) {

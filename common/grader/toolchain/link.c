@@ -21,14 +21,17 @@ void link_add_twin(struct command *inputs, struct toolchain *toolchain, const ch
 }
 
 static void start_linker(struct linking *linking) {
-    process_start(&linking->linker, &linking->command,
-                  &(struct process_options){.settings = {"LC_ALL=C"}});
+    const struct toolchain *toolchain = linking->toolchain;
+    struct path scratch = path_of("TMPDIR=%s", toolchain->workspace.folder.name);
+    sandbox_start(&toolchain->sandbox, JOB_BUILD, &linking->linker, &linking->command,
+                  (struct process_options){.settings = {scratch.name, "LC_ALL=C"}});
 }
 
 void link_start(struct linking *linking, struct toolchain *toolchain, enum link_runtime runtime,
                 const struct command *inputs) {
     const struct tools *tools = &toolchain->tools;
-    *linking = (struct linking){.program = workspace_new_file(&toolchain->workspace, ""),
+    *linking = (struct linking){.toolchain = toolchain,
+                                .program = workspace_new_file(&toolchain->workspace, ""),
                                 .runtime = runtime,
                                 .library_folder = path_parent(tools->cuda_runtime.name)};
     struct command *command = &linking->command;
@@ -124,8 +127,11 @@ static enum link_outcome explain(const struct linking *linking, const struct com
     }
     if (own_fault) return LINK_FAILED;
     if (missing->count == 0) {
-        text_add(messages, "%s", text_string(&linking->linker.output));
-        return LINK_FAILED;
+        const char *output = text_string(&linking->linker.output);
+        text_add(messages, "%s", output);
+        bool machine_fault =
+            advice_for_compiler(output, messages) || process_was_stopped(&linking->linker);
+        return machine_fault ? LINK_MACHINE_FAULT : LINK_FAILED;
     }
     lack_describe(&linking->lack, messages);
     return LINK_UNSUPPORTED;

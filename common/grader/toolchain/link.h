@@ -12,6 +12,7 @@ enum link_runtime { LINK_SIMULATOR, LINK_GPU };
 enum link_outcome {
     LINK_DONE,
     LINK_FAILED,
+    LINK_MACHINE_FAULT,
     LINK_UNSUPPORTED, // the program is sound, but uses a part of CUDA that the simulator lacks
 };
 
@@ -24,6 +25,7 @@ struct lack {
 void lack_describe(const struct lack *lack, struct text *text);
 
 struct linking {
+    const struct toolchain *toolchain;
     struct path program;
     enum link_runtime runtime;
     struct path library_folder;

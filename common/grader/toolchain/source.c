@@ -1,38 +1,11 @@
 #include "grader/toolchain/source.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "grader/base/encoding.h"
 #include "grader/base/file.h"
-
-// Source code starts with ASCII, so without a byte-order mark the zero bytes give UTF-16 away.
-static const char *wide_encoding(const struct text *raw) {
-    const unsigned char *bytes = (const unsigned char *)text_string(raw);
-    if (raw->length < 2) return NULL;
-    if (raw->length >= 4 && memcmp(bytes, "\xff\xfe\0\0", 4) == 0) return "UTF-32LE";
-    if ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1])) return "UTF-16LE";
-    if ((bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1])) return "UTF-16BE";
-    return NULL;
-}
-
-// Leaves `text` as it was if it is not valid in that encoding.
-static bool convert_to_utf8(struct text *text, const char *encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (converter == (iconv_t)-1) return false;
-    size_t in_left = text->length, out_left = 3 * text->length;
-    char *converted = allocate(out_left), *in = text->bytes, *out = converted;
-    bool valid = iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
-    iconv_close(converter);
-    if (valid) {
-        text_free(text);
-        text_add_bytes(text, converted, out - converted);
-    }
-    free(converted);
-    return valid;
-}
 
 static const struct {
     const char *saved, *meant;
@@ -57,17 +30,17 @@ static void respell(const char *saved, struct text *source) {
     if (!ends_with(text_string(source), "\n")) text_add(source, "\n");
 }
 
+bool source_from_bytes(struct text *raw, struct text *source) {
+    if (!encoding_decode(raw)) return false;
+    respell(text_string(raw), source);
+    return true;
+}
+
 bool source_read(const char *path, struct text *source, struct text *error) {
     struct text raw = {0};
-    bool usable = file_read(path, SOURCE_MOST_BYTES, &raw, error);
-    if (usable && raw.length) {
-        const char *encoding = wide_encoding(&raw);
-        if (!convert_to_utf8(&raw, encoding ? encoding : "UTF-8"))
-            convert_to_utf8(&raw, "WINDOWS-1252");
-        usable = strlen(text_string(&raw)) == raw.length && !starts_with(raw.bytes, "{\\rtf");
-        if (!usable) text_add(error, "%s is not plain text; is it the right file?", path);
-    }
-    if (usable) respell(text_string(&raw), source);
+    bool readable = file_read(path, SOURCE_MOST_BYTES, &raw, error);
+    bool usable = readable && source_from_bytes(&raw, source);
+    if (readable && !usable) text_add(error, "%s is not plain text; is it the right file?", path);
     text_free(&raw);
     return usable;
 }
@@ -80,6 +53,24 @@ static uint64_t hash_byte(uint64_t hash, char byte) {
 uint64_t source_hash(uint64_t hash, const char *string) {
     for (; *string; string++)
         hash = hash_byte(hash, *string);
+    return hash;
+}
+
+uint64_t source_hash_file(uint64_t hash, const char *path) {
+    struct text contents = {0}, ignored = {0};
+    file_read(path, SIZE_MAX, &contents, &ignored);
+    for (size_t i = 0; i < contents.length; i++)
+        hash = hash_byte(hash, contents.bytes[i]);
+    text_free(&contents);
+    text_free(&ignored);
+    return hash;
+}
+
+uint64_t source_hash_files(uint64_t hash, const char *folder, const char *pattern) {
+    glob_t files = file_glob(folder, pattern);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        hash = source_hash_file(hash, files.gl_pathv[i]);
+    globfree(&files);
     return hash;
 }
 

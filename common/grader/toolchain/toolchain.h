@@ -3,6 +3,7 @@
 #define GRADER_TOOLCHAIN_TOOLCHAIN_H
 
 #include "grader/toolchain/device.h"
+#include "grader/toolchain/sandbox.h"
 #include "grader/toolchain/tools.h"
 #include "grader/toolchain/workspace.h"
 
@@ -10,10 +11,16 @@ struct toolchain {
     struct tools tools;
     struct device device;
     struct workspace workspace;
+    struct sandbox sandbox;
 };
 
 // `device` is "auto", "gpu" or "sim". Close the toolchain even if opening it failed.
 bool toolchain_open(struct toolchain *toolchain, const char *device, struct text *error);
 void toolchain_close(struct toolchain *toolchain);
+
+// Makes `confined` a toolchain for a stranger's code, with a workspace of its own inside that of
+// `trusted`. Only its sandbox needs closing.
+bool toolchain_confine(struct toolchain *confined, const struct toolchain *trusted,
+                       enum sandbox_kind kind, struct text *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 // A signal handler takes no arguments, so it finds the folder here.
@@ -39,6 +40,12 @@ bool workspace_open(struct workspace *workspace, struct text *error) {
 void workspace_close(struct workspace *workspace) {
     if (workspace->folder.name[0]) file_remove_tree(workspace->folder.name);
     workspace->folder.name[0] = open_folder.name[0] = '\0';
+}
+
+bool workspace_is_full(const struct workspace *workspace) {
+    struct statvfs disk;
+    return statvfs(workspace->folder.name, &disk) == 0 && disk.f_blocks &&
+           disk.f_bavail * disk.f_frsize < (64 << 20);
 }
 
 struct path workspace_new_file(struct workspace *workspace, const char *ending) {

@@ -14,6 +14,9 @@ struct workspace {
 bool workspace_open(struct workspace *workspace, struct text *error);
 void workspace_close(struct workspace *workspace);
 
+// True if its disk has so little room that a tool may have failed for that reason.
+bool workspace_is_full(const struct workspace *workspace);
+
 // A name that nothing in the workspace has yet, ending in `ending`.
 struct path workspace_new_file(struct workspace *workspace, const char *ending);
 

@@ -72,11 +72,11 @@ static const struct exercise exercise = {
     .file = "bugs.cu",
     .functions =
         {
-            {"absolute", &absolutes, .points = 2},
-            {"count_positive", &positives, .points = 2},
-            {"reverse", &reversal, .points = 2},
-            {"chunk_maxima", &maxima, .chunk = CHUNK, .points = 2},
-            {"chunk_sums", &sums, .chunk = CHUNK, .points = 2},
+            {"absolute", &absolutes, .points = 2, .skeleton_passes = STAGE_OUTPUT},
+            {"count_positive", &positives, .points = 2, .skeleton_passes = STAGE_OUTPUT},
+            {"reverse", &reversal, .points = 2, .skeleton_passes = STAGE_OUTPUT},
+            {"chunk_maxima", &maxima, .chunk = CHUNK, .points = 2, .skeleton_passes = STAGE_OUTPUT},
+            {"chunk_sums", &sums, .chunk = CHUNK, .points = 2, .skeleton_passes = STAGE_OUTPUT},
         },
 };
 

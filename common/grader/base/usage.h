@@ -1,0 +1,19 @@
+// What a process and all its descendants are using, read from /proc.
+#ifndef GRADER_BASE_USAGE_H
+#define GRADER_BASE_USAGE_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+struct usage {
+    double cpu_seconds;
+    size_t memory_bytes; // resident
+    int processes, threads;
+};
+
+struct usage usage_of_tree(pid_t root);
+
+// Of all users together; 0 if that cannot be told.
+int usage_threads_on_machine(void);
+
+#endif
