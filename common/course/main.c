@@ -32,6 +32,7 @@ static const struct subcommand {
     {"watch", command_watch, IN_COURSE_FOLDER, "[--stage=S] [--size=N] [--seed=N] [--device=D]"},
     {"hint", command_hint, IN_COURSE_FOLDER, "NN"},
     {"reset", command_reset, IN_COURSE_FOLDER, "NN"},
+    {"submit", command_submit, IN_COURSE_FOLDER, "[--exercises=LIST] [--device=D]"},
     {"suggest", command_suggest, IN_COURSE_FOLDER, "TYPO WHOLE_LINE [TARGET...]"},
 };
 

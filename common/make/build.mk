@@ -14,16 +14,21 @@ include build/tools.conf
 INTO := build$(if $(SANITIZE),/sanitized)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(STRICT),-Werror)
-PREPROCESS := -std=c11 -D_GNU_SOURCE -Icommon -Itests -isystem "$(CUDA_INCLUDE)" $(CHECK_CFLAGS)
+PREPROCESS := -std=c11 -D_GNU_SOURCE -Icommon -Itests -isystem "$(CUDA_INCLUDE)" $(CHECK_CFLAGS) \
+              -isystem .tools/classroom/usr/include
 COMPILE = $(CC) $(PREPROCESS) -O2 -g $(WARNINGS) $(SANITIZERS) $(EXTRA) $(LAST_CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZERS) -o $@ $(filter %.o,$^) $(filter %.a,$^)
 SYSTEM_LIBS := -lstdc++ -lm -lpthread -ldl -lrt
+# Fetched copies, if there are any, are found from the program's place, so the folder can be moved.
+CLASSROOM_LIBS := -L.tools/classroom/lib -larchive -ljansson -lcsv -Wl,--disable-new-dtags \
+                  -Wl,-rpath,'$$ORIGIN/../.tools/classroom/lib'
 
 objects = $(patsubst %.c,$(INTO)/objects/%.o,$(wildcard $1))
 SIM := $(call objects,common/sim/*.c common/sim/*/*.c common/sim/*/*/*.c)
 GRADER := $(call objects,$(addprefix common/grader/,*.c base/*.c toolchain/*.c stages/*.c))
 RUNNER := $(call objects,common/grader/runner/*.c)
 COURSE := $(call objects,common/course/*.c common/course/profile/*.c)
+CLASSROOM := $(call objects,common/classroom/*.c common/classroom/*/*.c)
 INSERTS := $(call objects,common/course/inserts/*.c)
 SUITE_PARTS := $(filter-out %_test.o,$(call objects,tests/exercises/*.c))
 SUPPORT := $(call objects,tests/support/*.c)
@@ -55,6 +60,9 @@ $(INTO)/libsim.a $(INTO)/libgrader.a:
 $(INTO)/cuda-ladder: $(COURSE) $(INTO)/libgrader.a $(INTO)/libsim.a
 	$(LINK) $(SYSTEM_LIBS)
 
+$(INTO)/classroom: $(CLASSROOM) $(INTO)/libgrader.a
+	$(LINK) $(CLASSROOM_LIBS) $(SYSTEM_LIBS)
+
 $(INTO)/gpu-probe: $(call objects,common/grader/probe/*.c)
 	$(LINK) "$(CUDA_RUNTIME)" $(SYSTEM_LIBS)
 
@@ -65,7 +73,13 @@ $(INTO)/suites/%: $(INTO)/objects/tests/exercises/%/suite.o $(SUITE_PARTS) $(INT
 $(INTO)/tests/%: $(INTO)/objects/tests/%.o $(SUPPORT) $(SUITE_PARTS) $(INTO)/libgrader.a \
                  $(INTO)/libsim.a
 	@mkdir -p $(@D)
-	$(LINK) $(CHECK_LIBS) $(SYSTEM_LIBS)
+	$(LINK) $(CHECK_LIBS) $(TEST_LIBS) $(SYSTEM_LIBS)
+
+# What tests or times the classroom gets its parts, and the class that tests/classroom/ makes up.
+CLASS_TESTS := $(filter $(INTO)/tests/classroom/%,$(TESTS)) $(INTO)/tests/bench/class_bench
+$(CLASS_TESTS): TEST_LIBS := $(CLASSROOM_LIBS) -Wl,-rpath,.tools/classroom/lib
+$(CLASS_TESTS): $(filter-out %/main.o,$(CLASSROOM)) \
+                $(filter-out %_test.o,$(call objects,tests/classroom/*.c)) | $(INTO)/classroom
 
 # A test or a benchmark of several files keeps the others in a folder of its own name.
 $(foreach test,$(TESTS),$(eval $(test): $(call objects,$(test:$(INTO)/%_test=%)/*.c)))

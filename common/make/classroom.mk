@@ -1,1 +1,25 @@
-# An instructor's commands.
+# The commands for a class. Only these, the linters and `make test-all` need the instructor's
+# libraries, so a student never fetches them.
+
+.PHONY: submit grade handout gradescope classroom classroom-tools
+
+submit: programs
+	@$(LADDER) submit $(call option,EX,exercises) $(call option,DEVICE,device)
+
+grade: classroom
+	@exec build/classroom grade $(call option,SUBMISSIONS,submissions) $(call option,RESULTS,results) \
+	    $(call option,EX,exercises) $(call option,COURSE,course) $(call option,ROSTER,roster) \
+	    $(call option,COLUMN,column) $(call option,SEED,seed) $(call option,DEVICE,device) \
+	    $(call option,JOBS,jobs) $(call option,SANDBOX,sandbox) $(call option,ENGINE,engine) \
+	    $(call option,SLURM_FLAGS,slurm-flags)
+
+handout gradescope: classroom
+	@sh common/classroom/handout.sh $@ $(call option,EX,exercises) $(call option,COURSE,course)
+
+classroom: programs classroom-tools
+	@$(BUILD_MAKE) build/classroom
+
+classroom-tools:
+	@$(ALONE) sh common/make/fetch-classroom.sh
+
+lint test-slow test-sanitized test-classroom bench-class: classroom-tools

@@ -9,7 +9,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 # environment, unexpanded. Only the command line counts: conda, for one, exports a SIZE of its own.
 typed = $(if $(filter command line,$(origin $1)),$(value $1))
 VARIABLES := SRC STAGE SIZE SEED FORMAT BUDGET EX SOLUTION PICTURES \
-             SUBMISSIONS RESULTS ROSTER COURSE ENGINE SLURM_FLAGS SANDBOX JOBS
+             SUBMISSIONS RESULTS ROSTER COLUMN COURSE ENGINE SLURM_FLAGS SANDBOX JOBS
 $(foreach name,$(VARIABLES),$(eval export LADDER_$(name) := $$(call typed,$(name))))
 export LADDER_DEVICE := $(value DEVICE)
 unexport $(VARIABLES) ARGS

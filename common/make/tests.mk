@@ -1,10 +1,11 @@
 # The project's own tests. Each tests/AREA/NAME_test.c is a Check program; one named
-# NAME_slow_test.c runs only in `make test-all`.
+# NAME_slow_test.c runs only in `make test-all`, and so do the classroom's, which need more
+# than a student's tools.
 
 ALL_TESTS := $(patsubst %.c,%,$(wildcard tests/*/*_test.c))
-SLOW_TESTS := $(filter %_slow_test,$(ALL_TESTS))
+SLOW_TESTS := $(filter %_slow_test tests/classroom/%,$(ALL_TESTS))
 QUICK_TESTS := $(filter-out $(SLOW_TESTS),$(ALL_TESTS))
-SANITIZED_TESTS := $(filter tests/sim/% tests/grader/%,$(QUICK_TESTS))
+SANITIZED_TESTS := $(filter-out %_slow_test,$(filter tests/sim/% tests/grader/% tests/classroom/%,$(ALL_TESTS)))
 
 # $(call run_tests,FOLDER,TESTS,BUILD FLAGS)
 define run_tests
@@ -12,7 +13,7 @@ define run_tests
 @sh common/make/run-tests.sh $(addprefix $1/,$2)
 endef
 
-.PHONY: test-slow test-sanitized
+.PHONY: test-slow test-sanitized test-classroom
 
 test: tools
 	$(call run_tests,build,$(QUICK_TESTS))
@@ -22,6 +23,9 @@ test-slow: tools
 
 test-sanitized: tools
 	$(call run_tests,build/sanitized,$(SANITIZED_TESTS),SANITIZE=1)
+
+test-classroom: tools
+	$(call run_tests,build,$(filter tests/classroom/%,$(ALL_TESTS)))
 
 test-all: test test-slow test-sanitized
 

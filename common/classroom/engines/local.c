@@ -1,0 +1,99 @@
+// Runs jobs side by side on this machine, each in a process of its own.
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "classroom/engines/engines.h"
+#include "classroom/job.h"
+
+// What one grading of a large exercise may take.
+static const size_t HOST_BYTES_EACH = (size_t)3 << 29, CARD_BYTES_EACH = (size_t)8 << 30;
+
+struct worker {
+    pid_t id; // 0 while it is idle
+    struct job *job;
+};
+
+static int least(int one, size_t other) {
+    return other < (size_t)one ? (int)other + (other == 0) : one;
+}
+
+static int count_workers(const struct settings *settings, const struct device *device) {
+    if (settings->jobs) return settings->jobs;
+    cpu_set_t cores;
+    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    count = least(count, (size_t)sysconf(_SC_PHYS_PAGES) * getpagesize() / HOST_BYTES_EACH);
+    if (!device->is_gpu) return count;
+    size_t on_each_card =
+        device->exclusive ? 1 : least(count, device->free_bytes / CARD_BYTES_EACH);
+    return least(count, on_each_card * device->card_count);
+}
+
+// A suite takes the first card that it sees. Those on one card take turns through its lock.
+static void choose_card(int card) {
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    struct path list = path_of("%s", visible ? visible : "");
+    char *rest = list.name, *name = NULL;
+    for (int i = 0; visible && i <= card; i++)
+        name = strsep(&rest, ",");
+    setenv("CUDA_VISIBLE_DEVICES", name ? name : path_of("%d", card).name, 1);
+}
+
+static _Noreturn void work(const struct settings *settings, const struct job *job) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        signal(signals[i], SIG_DFL); // the workspace is the parent's to remove
+    struct text error = {0};
+    bool stored = job_run(settings, job->name, &error);
+    if (!stored) fprintf(stderr, "\ncuda-ladder: %s\n", text_string(&error));
+    _exit(!stored);
+}
+
+static void run_workers(const struct settings *settings, struct queue *queue, struct text *error) {
+    struct device device;
+    if (!device_choose(&settings->course.tools, settings->device, &device, error)) return;
+    if (device.why_not[0]) fprintf(stderr, "The GPU is not used: %s.\n", device.why_not);
+    int count = count_workers(settings, &device), started = 0;
+    struct worker *workers = allocate(count * sizeof *workers);
+    do {
+        queue_show_progress(queue);
+        for (int i = 0; i < count && started < queue->count && !error->length; i++) {
+            if (workers[i].id) continue;
+            pid_t id = fork();
+            if (id == 0 && device.card_count > 1) choose_card(i % device.card_count);
+            if (id == 0) work(settings, queue->jobs[started]);
+            if (id < 0) text_add(error, "cannot start a process: %s", strerror(errno));
+            if (id > 0) workers[i] = (struct worker){id, queue->jobs[started++]};
+        }
+        int status = 0;
+        pid_t ended = wait(&status);
+        for (int i = 0; i < count && ended > 0; i++) {
+            if (workers[i].id != ended) continue;
+            workers[i].id = 0;
+            job_load(settings, workers[i].job);
+            queue->done++;
+        }
+        if (WIFEXITED(status) && WEXITSTATUS(status) && !error->length)
+            text_add(error, "a verdict could not be stored. What was graded is kept: make room, "
+                            "and run the same command again");
+    } while (queue->done < started || (started < queue->count && !error->length));
+    queue_show_progress(queue);
+    free(workers);
+}
+
+bool local_run(struct class *class, struct text *error) {
+    struct queue queue = queue_of_pending(class);
+    struct workspace workspace = {0};
+    if (queue.count && job_prepare_machine(class->settings, &workspace, error))
+        run_workers(class->settings, &queue, error);
+    workspace_close(&workspace);
+    queue_close(&queue);
+    return !error->length;
+}

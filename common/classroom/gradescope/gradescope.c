@@ -1,0 +1,67 @@
+#include "classroom/gradescope/gradescope.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <stdio.h>
+
+#include "classroom/store.h"
+#include "classroom/views/views.h"
+
+bool gradescope_pack(char **words, struct text *error) {
+    struct archive *zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    bool packed = words[0] && archive_write_open_filename(zip, words[0]) == ARCHIVE_OK;
+    for (char **file = words + 1; packed && *file; file++) {
+        struct text contents = {0};
+        struct archive_entry *entry = archive_entry_new();
+        packed = file_read(*file, 1 << 30, &contents, error);
+        archive_entry_set_pathname(entry, path_last_part(*file));
+        archive_entry_set_mode(entry, AE_IFREG | 0755);
+        archive_entry_set_size(entry, (la_int64_t)contents.length);
+        archive_entry_set_mtime(entry, time(NULL), 0);
+        packed = packed && archive_write_header(zip, entry) == ARCHIVE_OK &&
+                 archive_write_data(zip, contents.bytes, contents.length) >= 0;
+        archive_entry_free(entry);
+        text_free(&contents);
+    }
+    packed = packed && archive_write_close(zip) == ARCHIVE_OK;
+    if (!packed && !error->length)
+        text_add(error, "cannot write the zip: %s",
+                 words[0] ? archive_error_string(zip) : "it has no name");
+    archive_write_free(zip);
+    return packed;
+}
+
+static json_t *test_of(const struct class *class, int exercise) {
+    const struct student *student = class->students[0];
+    struct score score = class_score(class, student, exercise);
+    struct text output = {0};
+    feedback_add_answer(class, student, exercise, &output);
+    if (score.needs_review) text_add(&output, "\n%s\n", class_review_reason(student, exercise));
+    json_t *test =
+        json_pack("{ss sf ss ss ss ss}", "name",
+                  path_of("%s%s", class->settings->exercises[exercise]->name,
+                          score.needs_review ? ": NEEDS REVIEW" : "")
+                      .name,
+                  "max_score", rules_full_score(&class->settings->rules), "status",
+                  class_standing(student, exercise) == STANDING_PASSED ? "passed" : "failed",
+                  "output", text_string(&output), "output_format", "text", "visibility", "visible");
+    // Gradescope has no mark for review. It gets what is certain, and the name says the rest.
+    json_object_set_new(test, "score", json_real(score.points));
+    text_free(&output);
+    return test;
+}
+
+bool gradescope_write_results(const struct class *class, const char *path, struct text *error) {
+    json_t *tests = json_array();
+    struct text output = {0};
+    const struct notes *notes = &class->students[0]->notes;
+    for (int i = 0; i < class->settings->exercise_count; i++)
+        json_array_append_new(tests, test_of(class, i));
+    if (notes->count) text_add(&output, "Files that were not graded:\n");
+    feedback_add_notes(notes, "  ", &output);
+    json_t *results = json_pack("{so ss ss}", "tests", tests, "output", text_string(&output),
+                                "output_format", "text");
+    text_free(&output);
+    return store_write_json(path, results, error);
+}

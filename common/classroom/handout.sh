@@ -1,0 +1,61 @@
+#!/bin/sh
+# handout.sh handout|gradescope [--exercises=LIST] [--course=FILE]
+# Builds a copy of the course that holds no answers, for students or for Gradescope.
+set -eu
+kind=$1
+shift
+
+stop() { printf '%s\n' "$*" >&2; exit 1; }
+
+[ -d solutions ] || stop "This copy has no solutions to count. Run make $kind in the full repository."
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+trap 'exit 1' INT TERM
+copy=$stage/cuda-ladder
+
+# This also checks the course file. It prints how speed is scored, and then the exercises.
+build/classroom describe "$@" >"$stage/asked"
+if [ "$kind" = gradescope ] && grep -qx measured "$stage/asked"; then
+    stop "The course file says speed = measured, but Gradescope has no GPU."
+fi
+
+build/cuda-ladder init --sources-only "$copy" >/dev/null
+for option; do
+    case $option in --course=*) cp -- "${option#--course=}" "$copy/exercises/course.conf" ;; esac
+done
+
+# Of the tests, only what is named here stays: many of the others' programs are answers in disguise.
+mv "$copy/tests" "$stage/tests"
+rm -rf "$copy/solutions" "$copy/.ci"
+mkdir -p "$copy/tests/exercises" "$copy/tests/grader"
+cp -R "$stage/tests/support" "$copy/tests"
+cp "$stage"/tests/grader/compare_test.c "$stage"/tests/grader/timing_test.c "$copy/tests/grader"
+for part in "$stage"/tests/exercises/*.[ch]; do
+    case $part in *_test.c) ;; *) cp "$part" "$copy/tests/exercises" ;; esac
+done
+
+for folder in exercises/*/; do
+    name=$(basename "$folder")
+    if ! grep -qx "$name" "$stage/asked"; then
+        rm -rf "${copy:?}/$folder"
+        continue
+    fi
+    echo "Counting the solution of $name..." >&2
+    kept=$copy/tests/exercises/$name
+    mkdir "$kept"
+    cp "$stage/tests/exercises/$name/suite.c" "$stage/tests/exercises/$name/skeleton.cu" "$kept"
+    "build/suites/$name" --solution --device=sim --counters="$kept/solution.tsv" >"$stage/log" 2>&1 ||
+        stop "The solution of $name does not pass:
+$(cat "$stage/log")"
+done
+
+tar -czf "$stage/course.tar.gz" -C "$stage" --owner=0 --group=0 --numeric-owner cuda-ladder
+if [ "$kind" = handout ]; then
+    mv "$stage/course.tar.gz" build/handout.tar.gz
+    echo "Wrote build/handout.tar.gz. Give students that: the full repository holds the answers."
+else
+    build/classroom pack "$stage/zip" "$stage/course.tar.gz" common/classroom/gradescope/setup.sh \
+        common/classroom/gradescope/run_autograder
+    mv "$stage/zip" build/autograder.zip
+    echo "Wrote build/autograder.zip. Upload it under Configure Autograder."
+fi

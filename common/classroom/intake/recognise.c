@@ -1,0 +1,136 @@
+#include "classroom/intake/recognise.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Each pattern is tried on every part of a name; a folder's part ends in a slash.
+static const struct {
+    const char *pattern, *reason;
+} exclusions[] = {
+    {"solutions/", "files under solutions/ are never taken"},
+    {"@(tests|common|docs|build)/", "a part of the course itself"},
+    {"@(__MACOSX/|Thumbs.db|desktop.ini|.*)", "kept by an editor, git or the system"},
+    {"@(*~|#*#|*.@(bak|backup|orig|old|save|swp|tmp)?(.*)|*[-_ ]@(bak|backup).*)", "a backup"},
+    {"@(backup?(s)|*.bak)/", "a backup"},
+};
+
+static bool matches(const char *pattern, const char *name) {
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+struct exclusion recognise_exclusion(const char *name) {
+    for (const char *part = name; *part;) {
+        int length = (int)strcspn(part, "/");
+        length += part[length] == '/';
+        struct path alone = path_of("%.*s", length, part);
+        part += length;
+        for (size_t i = 0; i < COUNT_OF(exclusions); i++)
+            if (matches(exclusions[i].pattern, alone.name))
+                return (struct exclusion){exclusions[i].reason, (int)(part - name)};
+    }
+    return (struct exclusion){0};
+}
+
+// Notepad and mail programs add .txt, and some students drop the ending.
+bool recognise_source_name(const char *name) {
+    name = path_last_part(name);
+    return matches("*.@(cu|cuda|c|cc|cpp|cxx|txt)", name) || !strchr(name, '.');
+}
+
+// The exercise that a name such as ex04, Exercise 4 or 04_final gives the number of.
+static const struct rung *numbered_in(const struct course *course, const char *name) {
+    for (const char *at = name; *at; at++) {
+        bool starts_word = at == name || !isalpha((unsigned char)at[-1]);
+        bool numbered = (starts_word && matches("ex?(ercise)?([-_ ])[0-9]*", at)) ||
+                        (at == name && matches("[0-9][0-9]?([!0-9]*)", at));
+        if (!numbered) continue;
+        long number = strtol(at + strcspn(at, "0123456789"), NULL, 10);
+        for (int i = 0; i < course->count; i++)
+            if (strtol(course->rungs[i].name, NULL, 10) == number) return &course->rungs[i];
+    }
+    return NULL;
+}
+
+bool recognise_work_folder(const struct course *course, const char *name) {
+    bool named = matches("@(exercises|src|ex?(ercise)?([-_ ])+([0-9]))", name);
+    for (int i = 0; i < course->count; i++)
+        named |= strcasecmp(name, course->rungs[i].name) == 0;
+    return named || recognise_exclusion(path_of("%s/", name).name).reason;
+}
+
+static const struct rung *by_path(const struct course *course, const char *name) {
+    struct path folder = path_parent(name);
+    for (int i = 0; i < course->count; i++)
+        if (strcasecmp(path_last_part(folder.name), course->rungs[i].name) == 0 &&
+            strcasecmp(path_last_part(name), course->rungs[i].file) == 0)
+            return &course->rungs[i];
+    return NULL;
+}
+
+// Comments and strings become spaces, so that a function's name in one does not count.
+static void blank_comments(char *code) {
+    while (*code) {
+        const char *end = NULL;
+        if (starts_with(code, "//")) end = strchrnul(code, '\n');
+        if (starts_with(code, "/*")) end = strstr(code + 2, "*/");
+        if (starts_with(code, "/*")) end = end ? end + 2 : code + strlen(code);
+        if (*code == '"') end = code + 1 + strcspn(code + 1, "\"\n");
+        if (*code == '"' && end && *end) end++;
+        size_t length = end ? (size_t)(end - code) : 0;
+        memset(code, ' ', length);
+        code += length ? length : 1;
+    }
+}
+
+// The name, a list in brackets, and then a body.
+static bool defines(const char *code, const char *function) {
+    for (const char *at = code; (at = strstr(at, function));) {
+        bool whole = at == code || !(isalnum((unsigned char)at[-1]) || at[-1] == '_');
+        at += strlen(function);
+        at += strspn(at, " \t\n");
+        if (!whole || *at != '(') continue;
+        at += strcspn(at, ");{");
+        if (*at == ')' && at[1 + strspn(at + 1, " \t\n")] == '{') return true;
+    }
+    return false;
+}
+
+// The longest name wins, as reduce_divergence does over a plain reduce.
+static const struct rung *by_name(const struct course *course, const char *name) {
+    const char *file = path_last_part(name);
+    const struct rung *best = NULL;
+    for (int i = 0; i < course->count; i++) {
+        const struct rung *rung = &course->rungs[i];
+        struct path stem = path_of("%.*s", (int)strcspn(rung->file, "."), rung->file);
+        if (strcasestr(file, stem.name) && (!best || strlen(rung->file) > strlen(best->file)))
+            best = rung;
+    }
+    if (!best) best = numbered_in(course, file);
+    return best ? best : numbered_in(course, path_last_part(path_parent(name).name));
+}
+
+// A student may keep an earlier exercise's function to compare with, so the name breaks a tie, and
+// failing that the later exercise wins.
+static const struct rung *by_functions(const struct course *course, const char *source,
+                                       const struct rung *named) {
+    char *code = string_copy(source);
+    blank_comments(code);
+    const struct rung *best = NULL;
+    for (int i = 0; i < course->count && (!best || best != named); i++)
+        for (int function = 0; function < course->rungs[i].function_count; function++)
+            if (defines(code, course->rungs[i].functions[function])) best = &course->rungs[i];
+    free(code);
+    return best;
+}
+
+struct recognition recognise(const struct course *course, const char *name, const char *source) {
+    const struct rung *rung = by_path(course, name);
+    if (rung) return (struct recognition){rung, "path"};
+    const struct rung *named = by_name(course, name);
+    rung = by_functions(course, source, named);
+    if (rung) return (struct recognition){rung, "functions"};
+    // ddot.txt without the function is a write-up, not an answer.
+    return (struct recognition){matches("*.@(cu|cuda)?(.txt)", name) ? named : NULL, "name"};
+}

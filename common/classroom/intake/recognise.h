@@ -1,0 +1,28 @@
+// Which exercise a student's file answers, and which files are never answers.
+#ifndef CLASSROOM_INTAKE_RECOGNISE_H
+#define CLASSROOM_INTAKE_RECOGNISE_H
+
+#include "grader/course.h"
+
+struct exclusion {
+    const char *reason; // NULL if the file may be an answer
+    int length;         // of the part of the name that is excluded: a folder's, or all of it
+};
+
+// `name` starts inside the student's own folder, and ends in / if it is a folder's.
+struct exclusion recognise_exclusion(const char *name);
+
+// True if a text file of this name may hold CUDA code.
+bool recognise_source_name(const char *name);
+
+// True for a folder such as 04_ddot_epcc, ex04 or exercises, or a part of the course itself.
+bool recognise_work_folder(const struct course *course, const char *name);
+
+struct recognition {
+    const struct rung *rung; // NULL if there is no telling
+    const char *by;          // "path", "functions" or "name"
+};
+
+struct recognition recognise(const struct course *course, const char *name, const char *source);
+
+#endif

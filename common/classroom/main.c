@@ -1,0 +1,139 @@
+// classroom: the program behind an instructor's make commands.
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "classroom/engines/engines.h"
+#include "classroom/gradescope/gradescope.h"
+#include "classroom/intake/intake.h"
+#include "classroom/sheets/grades.h"
+#include "classroom/sheets/roster.h"
+#include "classroom/store.h"
+#include "classroom/views/views.h"
+
+static const char USAGE[] =
+    "classroom grade --submissions=PATH --results=FOLDER [--exercises=LIST] [--course=FILE]\n"
+    "    [--roster=FILE [--column=TITLE]] [--seed=N] [--device=auto|gpu|sim] [--jobs=N]\n"
+    "    [--sandbox=bubblewrap|off] [--engine=local|slurm [--slurm-flags=FLAGS]]\n"
+    "The commands task, autograde, describe and pack are for our own scripts.\n";
+
+// Static, since they are large and last as long as the program.
+static struct settings settings;
+static struct class class = {.settings = &settings};
+
+static bool check_places(struct text *error) {
+    if (!settings.submissions || !settings.results) {
+        text_add(error, "name the download and a folder for the results, as in: make grade "
+                        "SUBMISSIONS=download.zip RESULTS=../lab1");
+        return false;
+    }
+    struct path results = path_resolved(settings.results);
+    if (!results.name[0]) results = path_resolved(path_parent(settings.results).name);
+    struct path submissions = path_resolved(settings.submissions);
+    if (submissions.name[0] &&
+        starts_with(path_of("%s/", results.name).name, path_of("%s/", submissions.name).name))
+        text_add(error, "RESULTS lies inside SUBMISSIONS, where it would be taken for a student");
+    const char *const places[] = {submissions.name, results.name};
+    for (size_t i = 0; i < COUNT_OF(places) && !error->length; i++)
+        if (settings.sandbox == SANDBOX_BUBBLEWRAP &&
+            sandbox_would_show(&settings.course.tools, places[i]))
+            text_add(error,
+                     "%s lies among the system's or the compiler's files, which students' "
+                     "code can read. Move it",
+                     places[i]);
+    return !error->length;
+}
+
+static bool write_results(struct roster *roster, struct text *error) {
+    // Again, since the instructor may have edited grades.csv while the class was being graded.
+    if (!grades_save_edits(&settings, error) || !grades_apply_overrides(&class, error))
+        return false;
+    class_sort(&class);
+    if (!grades_write(&class, error) || (settings.roster && !roster_write(roster, &class, error)))
+        return false;
+    for (int i = 0; i < class.student_count; i++)
+        if (!feedback_write(&class, class.students[i], error)) return false;
+    struct report report = report_of_class(&class);
+    if (!report_write(&class, &report, error) || !page_write(&class, &report, error)) return false;
+    report_print_summary(&class, &report);
+    return true;
+}
+
+static int count_unfinished(void) {
+    int count = 0;
+    for (int i = 0; i < class.job_count; i++) {
+        const struct job *job = class.jobs[i];
+        count += !job->has_record || result_has_machine_fault(&job->record.result);
+    }
+    return count;
+}
+
+static int grade(char **words, struct text *error) {
+    struct roster roster;
+    bool graded = settings_parse(&settings, words, error) && check_places(error) &&
+                  intake_class(&class, error) &&
+                  (!settings.roster || roster_open(&roster, &class, error)) &&
+                  store_open(&settings, error) && grades_save_edits(&settings, error) &&
+                  store_make_jobs(&class, error) &&
+                  (settings.engine == ENGINE_SLURM ? slurm_run : local_run)(&class, error) &&
+                  write_results(&roster, error);
+    if (!graded) return EXIT_CANNOT_GRADE;
+    if (count_unfinished() == 0) return EXIT_PASSED;
+    text_add(error,
+             "files without a verdict, for a fault of the machine or a stopped task: %d. "
+             "The same command grades only those again",
+             count_unfinished());
+    return EXIT_UNCHECKED;
+}
+
+// Gradescope's container is thrown away afterwards, so the best sandbox that starts will do.
+static bool autograde(const char *output, char **words, struct text *error) {
+    if (!settings_parse(&settings, words, error) || !check_places(error)) return false;
+    struct text ignored = {0};
+    if (!sandbox_probe(&settings.course.tools, &ignored))
+        settings.sandbox = geteuid() == 0 ? SANDBOX_USER : SANDBOX_OFF;
+    text_free(&ignored);
+    if (!intake_student(&class, class_student(&class, "you", "you"), error) ||
+        !store_open(&settings, error) || !store_make_jobs(&class, error) ||
+        !local_run(&class, error))
+        return false;
+    if (count_unfinished())
+        text_add(error, "a fault of this machine left a file without a verdict");
+    return !error->length && gradescope_write_results(&class, output, error);
+}
+
+static void describe(char **words, struct text *error) {
+    if (!settings_parse(&settings, words, error)) return;
+    puts(speed_rule_names[settings.rules.speed]);
+    for (int i = 0; i < settings.exercise_count; i++)
+        puts(settings.exercises[i]->name);
+}
+
+int main(int argc, char **argv) {
+    // libarchive gives names in the locale's encoding. Numbers keep their decimal point.
+    setlocale(LC_CTYPE, "C.UTF-8");
+    const char *command = argc > 1 ? argv[1] : "";
+    struct text error = {0};
+    int status = EXIT_PASSED;
+    if (strcmp(command, "grade") == 0) {
+        status = grade(argv + 2, &error);
+    } else if (argc > 2 && strcmp(command, "task") == 0) {
+        if (settings_parse(&settings, argv + 3, &error)) slurm_run_task(&settings, argv[2], &error);
+    } else if (argc > 2 && strcmp(command, "autograde") == 0) {
+        autograde(argv[2], argv + 3, &error);
+    } else if (strcmp(command, "describe") == 0) {
+        describe(argv + 2, &error);
+    } else if (strcmp(command, "pack") == 0) {
+        gradescope_pack(argv + 2, &error);
+    } else {
+        status = strcmp(command, "--help") == 0 ? EXIT_PASSED : EXIT_CANNOT_GRADE;
+        fputs(USAGE, status == EXIT_PASSED ? stdout : stderr);
+    }
+    fflush(stdout);
+    if (!error.length) return status;
+    struct text shown = {0};
+    text_add_quoted(&shown, text_string(&error), "");
+    fprintf(stderr, "cuda-ladder: %s", text_string(&shown));
+    return status == EXIT_PASSED ? EXIT_CANNOT_GRADE : status;
+}

@@ -1,0 +1,259 @@
+#include "classroom/sheets/grades.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "classroom/sheets/table.h"
+#include "classroom/store.h"
+
+// The copy of a new grades.csv is written first, under the second name. So whenever a run is
+// killed, grades.csv as we wrote it equals one of the two.
+static const char *const COPIES[] = {".grades-written.csv", ".grades-coming.csv"};
+
+enum { STUDENT, ID, COLUMN, POINTS };
+static const char *const OVERRIDES_HEADER[] = {"student", "id", "column", "points", NULL};
+
+static bool read_if_there(struct table *table, const struct settings *settings, const char *name,
+                          struct text *error) {
+    struct path path = store_path(settings, name);
+    *table = (struct table){0};
+    return !file_exists(path.name) || table_read(table, path.name, error);
+}
+
+static bool write_table(const struct table *table, const struct settings *settings,
+                        const char *name, struct text *error) {
+    struct text csv = {0};
+    table_write(table, &csv);
+    bool written = store_write(store_path(settings, name).name, &csv, error);
+    text_free(&csv);
+    return written;
+}
+
+static bool read_overrides(struct table *overrides, const struct settings *settings,
+                           struct text *error) {
+    if (!read_if_there(overrides, settings, "overrides.csv", error)) return false;
+    if (!overrides->row_count) command_add_all(table_add_row(overrides), OVERRIDES_HEADER);
+    for (int i = 0; OVERRIDES_HEADER[i] && !error->length; i++)
+        if (table_column(overrides, OVERRIDES_HEADER[i]) != i)
+            text_add(error,
+                     "%s must have the columns student, id, column and points, in that order",
+                     store_path(settings, "overrides.csv").name);
+    return !error->length;
+}
+
+static bool is_grade_column(const char *header) {
+    return strcasecmp(header, "total") == 0 ||
+           (strncasecmp(header, "ex", 2) == 0 && strspn(header + 2, "0123456789") == 2 &&
+            !header[4]);
+}
+
+// A spreadsheet may have spoilt a long id, as 1.23457E+11; then a name that is unique will do.
+static int find_row(const struct table *table, const char *name, const char *id) {
+    int by_id = 0, by_name = 0, named = 0;
+    for (int row = 1; row < table->row_count; row++) {
+        struct path its_id = table_cell(table, row, ID);
+        if (strcmp(its_id.name, id) == 0) return row;
+        if (table_same_id(its_id.name, id)) by_id = row;
+        if (strcmp(table_cell(table, row, STUDENT).name, name) == 0 && !named++) by_name = row;
+    }
+    return by_id ? by_id : named == 1 && (!*id || strstr(id, "E+")) ? by_name : 0;
+}
+
+static bool same_grade(const char *one, const char *other) {
+    double a = 0, b = 1;
+    return table_number(one, &a) && table_number(other, &b) ? a == b : strcasecmp(one, other) == 0;
+}
+
+// An empty `points` takes the override away.
+static void set_override(struct table *overrides, const char *name, const char *id,
+                         const char *column, const char *points) {
+    int row = 1;
+    while (row < overrides->row_count &&
+           !(table_same_id(table_cell(overrides, row, ID).name, id) &&
+             strcasecmp(table_cell(overrides, row, COLUMN).name, column) == 0))
+        row++;
+    if (row == overrides->row_count && !*points) return;
+    if (row == overrides->row_count) {
+        struct command *cells = table_add_row(overrides);
+        table_add_text(cells, name);
+        table_add_text(cells, id);
+        command_add(cells, "%s", column);
+    }
+    table_set(overrides, row, POINTS, points);
+}
+
+struct comparison {
+    struct table present, copies[COUNT_OF(COPIES)], overrides;
+    const char *path;
+};
+
+static void compare_row(struct comparison *tables, int row, struct text *error) {
+    const struct table *present = &tables->present;
+    struct path name = table_cell(present, row, table_column(present, "student"));
+    struct path id = table_cell(present, row, table_column(present, "id"));
+    int rows[COUNT_OF(COPIES)];
+    for (size_t i = 0; i < COUNT_OF(COPIES); i++)
+        if ((rows[i] = find_row(&tables->copies[i], name.name, id.name)))
+            id = table_cell(&tables->copies[i], rows[i], ID);
+
+    // A row without an id is the instructor's own, such as an average.
+    for (int column = 0; column < present->rows[0].count && id.name[0]; column++) {
+        struct path header = table_cell(present, 0, column),
+                    cell = table_cell(present, row, column);
+        bool edited = is_grade_column(header.name);
+        for (size_t i = 0; i < COUNT_OF(COPIES) && edited; i++) {
+            const struct table *copy = &tables->copies[i];
+            edited = !rows[i] ||
+                     !same_grade(table_cell(copy, rows[i], table_column(copy, header.name)).name,
+                                 cell.name);
+        }
+        if (!edited) continue;
+        double points = 0;
+        bool is_number = table_number(cell.name, &points);
+        if (is_number || !cell.name[0] || same_grade(cell.name, "review"))
+            set_override(&tables->overrides, name.name, id.name, header.name,
+                         is_number ? path_of("%.10g", points).name : "");
+        else if (!error->length)
+            text_add(error, "%s gives %s '%s' for %s. Write a number there, or leave it empty",
+                     tables->path, name.name, cell.name, header.name);
+    }
+}
+
+static bool same_bytes(const char *one, const char *other) {
+    struct text contents = {0}, ignored = {0};
+    bool same = file_read(one, 1 << 30, &contents, &ignored) && file_holds(other, &contents);
+    text_free(&contents);
+    text_free(&ignored);
+    return same;
+}
+
+// Only grades are carried over, so the edited file is kept whole, for its comments and formulas.
+static bool keep_edited_file(const struct settings *settings, const char *path,
+                             struct text *error) {
+    struct path kept;
+    int number = 1;
+    do
+        kept = store_path(settings, path_of("grades-as-edited-%d.csv", number++).name);
+    while (file_exists(kept.name) && !same_bytes(kept.name, path));
+    return file_copy(path, kept.name, error);
+}
+
+bool grades_save_edits(const struct settings *settings, struct text *error) {
+    struct path path = store_path(settings, "grades.csv");
+    bool edited = file_exists(path.name);
+    for (size_t i = 0; i < COUNT_OF(COPIES); i++)
+        edited = edited && !same_bytes(path.name, store_path(settings, COPIES[i]).name);
+    if (!edited) return true;
+
+    struct comparison tables = {.path = path.name};
+    if (table_read(&tables.present, path.name, error) &&
+        read_if_there(&tables.copies[0], settings, COPIES[0], error) &&
+        read_if_there(&tables.copies[1], settings, COPIES[1], error) &&
+        read_overrides(&tables.overrides, settings, error)) {
+        if (table_column(&tables.present, "id") < 0)
+            text_add(error, "%s has lost its column 'id'. Put it back, or delete the file",
+                     path.name);
+        else if (!tables.copies[0].row_count && !tables.copies[1].row_count)
+            text_add(error,
+                     "%s is missing, so there is no telling which grades in %s were set by hand. "
+                     "Put those in overrides.csv, and move grades.csv away",
+                     COPIES[0], path.name);
+        for (int row = 1; row < tables.present.row_count && !error->length; row++)
+            compare_row(&tables, row, error);
+        if (!error->length && keep_edited_file(settings, path.name, error))
+            write_table(&tables.overrides, settings, "overrides.csv", error);
+    }
+    table_free(&tables.present);
+    table_free(&tables.copies[0]);
+    table_free(&tables.copies[1]);
+    table_free(&tables.overrides);
+    return !error->length;
+}
+
+static struct student *student_with_id(const struct class *class, const char *id) {
+    struct student *found = NULL;
+    for (int i = 0; i < class->student_count; i++) {
+        if (strcmp(class->students[i]->id, id) == 0) return class->students[i];
+        if (table_same_id(class->students[i]->id, id)) found = class->students[i];
+    }
+    return found;
+}
+
+static void apply_override(struct class *class, const struct table *overrides, int row,
+                           struct text *error) {
+    const struct settings *settings = class->settings;
+    struct path name = table_cell(overrides, row, STUDENT), id = table_cell(overrides, row, ID);
+    struct path column = table_cell(overrides, row, COLUMN);
+    struct path points = table_cell(overrides, row, POINTS);
+    struct override override = {.set = true};
+    if (!points.name[0]) return;
+    if (!id.name[0] || !is_grade_column(column.name) ||
+        !table_number(points.name, &override.points)) {
+        text_add(error, "row %d of %s needs an id, a column such as ex04 or total, and a number",
+                 row + 1, store_path(settings, "overrides.csv").name);
+        return;
+    }
+    struct student *student = student_with_id(class, id.name);
+    if (!student) {
+        student = class_student(class, name.name[0] ? name.name : id.name, id.name);
+        text_add(&class->remarks, "%s handed in nothing, and has a grade set by hand.\n",
+                 student->name);
+    }
+    if (strcasecmp(column.name, "total") == 0) student->total = override;
+    for (int i = 0; i < settings->exercise_count; i++)
+        if (strcasecmp(column.name, settings_column(settings, i).name) == 0)
+            student->answers[i].override = override;
+}
+
+bool grades_apply_overrides(struct class *class, struct text *error) {
+    struct table overrides;
+    read_overrides(&overrides, class->settings, error);
+    for (int row = 1; row < overrides.row_count && !error->length; row++)
+        apply_override(class, &overrides, row, error);
+    table_free(&overrides);
+    return !error->length;
+}
+
+static void remark_on_the_departed(struct class *class) {
+    struct table last;
+    struct text ignored = {0};
+    read_if_there(&last, class->settings, COPIES[0], &ignored);
+    for (int row = 1; row < last.row_count; row++)
+        if (!student_with_id(class, table_cell(&last, row, ID).name))
+            text_add(&class->remarks, "%s was in the last run, and is not in this download.\n",
+                     table_cell(&last, row, STUDENT).name);
+    table_free(&last);
+    text_free(&ignored);
+}
+
+bool grades_write(struct class *class, struct text *error) {
+    const struct settings *settings = class->settings;
+    struct table table = {0};
+    struct command *row = table_add_row(&table);
+    command_add_all(row, (const char *[]){"student", "id", NULL});
+    for (int i = 0; i < settings->exercise_count; i++)
+        command_add(row, "%s", settings_column(settings, i).name);
+    command_add(row, "total");
+    for (int i = 0; i < class->student_count; i++) {
+        const struct student *student = class->students[i];
+        row = table_add_row(&table);
+        table_add_text(row, student->name);
+        table_add_text(row, student->id);
+        for (int exercise = 0; exercise < settings->exercise_count; exercise++)
+            command_add(row, "%s", score_words(class_score(class, student, exercise)).name);
+        command_add(row, "%s", score_words(class_total(class, student)).name);
+    }
+    remark_on_the_departed(class);
+
+    // If the last run was killed between its two writes, its copy is the one that counts.
+    struct path grades = store_path(settings, "grades.csv");
+    struct path written = store_path(settings, COPIES[0]), coming = store_path(settings, COPIES[1]);
+    if (same_bytes(grades.name, coming.name)) rename(coming.name, written.name);
+    if (write_table(&table, settings, COPIES[1], error) &&
+        write_table(&table, settings, "grades.csv", error) &&
+        rename(coming.name, written.name) != 0)
+        text_add(error, "cannot write %s: %s", written.name, strerror(errno));
+    table_free(&table);
+    return !error->length;
+}

@@ -1,0 +1,28 @@
+// The RESULTS folder as the memory of a run: its lock, its seed, and a folder for each grading,
+// named after all that the verdict depends on. So a second run finds what it need not do again.
+#ifndef CLASSROOM_STORE_H
+#define CLASSROOM_STORE_H
+
+#include <jansson.h>
+
+#include "classroom/class.h"
+
+// Of the folder's layout, and of every JSON file in it.
+enum { STORE_FORMAT = 1 };
+
+// Makes the folder and locks it until the program ends. Without a seed, the settings get its own.
+bool store_open(struct settings *settings, struct text *error);
+
+// Gives every started answer its job, and writes the job's source to its folder.
+bool store_make_jobs(struct class *class, struct text *error);
+
+struct path store_path(const struct settings *settings, const char *name);
+struct path store_job_folder(const struct settings *settings, const char *job_name);
+
+// Leaves a file alone if it holds `contents` already, and so needs no room for it.
+bool store_write(const char *path, const struct text *contents, struct text *error);
+
+// Takes over the reference to `json`.
+bool store_write_json(const char *path, json_t *json, struct text *error);
+
+#endif

@@ -1,0 +1,91 @@
+// A student's folder, and the feedback in it.
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "classroom/store.h"
+#include "classroom/views/views.h"
+
+// A whole checkout has dozens of files with the same reason. result.json names every one.
+enum { MOST_NAMED = 6 };
+
+void feedback_add_notes(const struct notes *notes, const char *indent, struct text *text) {
+    struct command reasons = {0};
+    for (int i = 0; i < notes->count; i++) {
+        const char *reason = notes->items[i].reason;
+        bool seen = false;
+        for (int earlier = 0; earlier < reasons.count; earlier++)
+            seen |= strcmp(reasons.words[earlier], reason) == 0;
+        if (seen) continue;
+        command_add(&reasons, "%s", reason);
+        int count = 0;
+        for (int same = i; same < notes->count; same++)
+            if (strcmp(notes->items[same].reason, reason) == 0 && count++ < MOST_NAMED)
+                text_add(text, "%s%s", count > 1 ? ", " : indent, notes->items[same].file);
+        if (count > MOST_NAMED) text_add(text, " and %d more", count - MOST_NAMED);
+        text_add(text, ": %s\n", reason);
+    }
+    command_free(&reasons);
+}
+
+void feedback_add_answer(const struct class *class, const struct student *student, int exercise,
+                         struct text *text) {
+    const struct answer *answer = &student->answers[exercise];
+    const struct settings *settings = class->settings;
+    const struct rung *rung = settings->exercises[exercise];
+    if (answer->override.set)
+        text_add(text, "Your instructor set this grade; the grader's was: %s.\n",
+                 score_words(class_graded_score(class, student, exercise)).name);
+    if (class_standing(student, exercise) == STANDING_REVIEW && !answer->override.set)
+        text_add(text, "This has no grade yet. Your instructor will look at it.\n");
+    if (!answer->file) {
+        text_add(text, "No file for this exercise was found. It is called %s.\n", rung->file);
+        return;
+    }
+    text_add(text, "Your file: %s, recognised by its %s", answer->file, answer->recognised);
+    if (answer->versions > 1) text_add(text, ", the last of %d versions", answer->versions);
+    text_add(text, ".\n");
+    if (answer->late) text_add(text, "Late: %s.\n", answer->late);
+    if (!answer->job) text_add(text, "It is the skeleton, unchanged.\n");
+    if (answer->job && answer->job->has_record)
+        text_add(text, "To grade it again: make ex%.2s SEED=%" PRIu64 "\n\n%s", rung->name,
+                 settings->seed, answer->job->record.rest);
+}
+
+static void add_feedback(const struct class *class, const struct student *student,
+                         struct text *text) {
+    const struct settings *settings = class->settings;
+    text_add(text, "%s (%s): %s of %g%s\n", student->name, student->id,
+             score_words(class_total(class, student)).name, class_full_total(class),
+             student->total.set ? ", set by your instructor" : "");
+    for (int i = 0; i < settings->exercise_count; i++) {
+        text_add(text, "\n== %s: %s of %g, %s\n", settings->exercises[i]->name,
+                 score_words(class_score(class, student, i)).name,
+                 rules_full_score(&settings->rules), standing_words(class_standing(student, i)));
+        feedback_add_answer(class, student, i, text);
+    }
+    if (student->notes.count) text_add(text, "\n== Files that were not graded\n");
+    feedback_add_notes(&student->notes, "", text);
+}
+
+bool feedback_write(const struct class *class, const struct student *student, struct text *error) {
+    const struct settings *settings = class->settings;
+    struct path students = store_path(settings, "students");
+    struct path folder = path_of("%s/%s", students.name, student->folder);
+    struct text feedback = {0};
+    add_feedback(class, student, &feedback);
+    bool written = file_make_folder(students.name, error) && file_make_folder(folder.name, error) &&
+                   store_write(path_of("%s/feedback.txt", folder.name).name, &feedback, error) &&
+                   store_write_json(path_of("%s/result.json", folder.name).name,
+                                    json_of_student(class, student), error);
+    for (int i = 0; i < settings->exercise_count && written; i++) {
+        char *source = student->answers[i].source;
+        struct path copy = path_of("%s/%s.cu", folder.name, settings_column(settings, i).name);
+        if (source)
+            written = store_write(copy.name, &(struct text){source, strlen(source), 0}, error);
+        else
+            unlink(copy.name);
+    }
+    text_free(&feedback);
+    return written;
+}
