@@ -19,5 +19,8 @@ test-bare-debian:
 	@sh tests/machines/bare-debian.sh $(WAYS)
 
 # Emulation is slow, so this runs the simulator's and the grader's tests and one whole grading.
+# Two of those tests hold the host's code to a real clock, which an emulator cannot keep up with.
+TIMED_TESTS := tests/sim/time_test tests/grader/verdict_test
+ARM_TESTS := $(filter-out $(TIMED_TESTS),$(filter tests/sim/% tests/grader/%,$(QUICK_TESTS)))
 test-arm: tools
-	@sh tests/machines/arm.sh test-sim test-grader sol04
+	@sh tests/machines/arm.sh test sol04 QUICK_TESTS="$(ARM_TESTS)"

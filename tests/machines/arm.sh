@@ -28,21 +28,25 @@ cd "$copy"
 for tool in ar addr2line objcopy; do ln -sf "$(command -v $arm-$tool)" bin/$tool; done
 PATH=$copy/bin:$PATH
 
-# Check and the CUDA runtime are linked in, so they must be Arm's.
-if [ ! -d .tools/check ]; then
+# Check and the CUDA runtime are linked in, so they must be Arm's. So must the tables that iconv
+# loads, which the cross compiler's C library comes without.
+export GCONV_PATH="$copy/gconv"
+if [ ! -d gconv ]; then
+    rm -rf .tools/check apt
     mkdir -p apt/lists/partial
     arm_apt() {
         (cd apt && apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 \
             -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" "$@")
     }
     arm_apt update
-    arm_apt download check libsubunit-dev
+    arm_apt download check libsubunit-dev libc6
     for package in apt/*.deb; do dpkg-deb --extract "$package" apt; done
     mkdir apt/usr/kept
     cp apt/usr/lib/$arm/libcheck_pic.a apt/usr/lib/$arm/libsubunit.a apt/usr/kept
     mkdir .tools/check
     mv apt/usr/include .tools/check
     mv apt/usr/kept .tools/check/lib
+    mv apt/usr/lib/$arm/gconv .
     rm -rf apt
 fi
 [ -d runtime ] || python3 -m pip install --quiet --only-binary :all: --target runtime \
