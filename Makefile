@@ -54,5 +54,6 @@ include common/make/classroom.mk
 include common/make/tests.mk
 include common/make/bench.mk
 include common/make/figures.mk
+include common/make/machines.mk
 include common/make/lint.mk
 include common/make/typos.mk

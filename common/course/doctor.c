@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "course/find_program.h"
-
 void doctor_say(struct doctor *doctor, enum diagnosis diagnosis, const char *topic,
                 const char *format, ...) {
     static const char *const words[] = {"ok", "note", "PROBLEM"};
@@ -57,7 +55,7 @@ static void examine_helpers(struct doctor *doctor) {
         {"clangd", "clangd", "helps an editor to understand .cu files", DIAGNOSIS_NOTE},
     };
     for (size_t i = 0; i < COUNT_OF(helpers); i++) {
-        if (find_program(helpers[i].program).name[0]) {
+        if (path_of_program(helpers[i].program).name[0]) {
             doctor_say(doctor, DIAGNOSIS_OK, helpers[i].program, "%s", helpers[i].job);
             continue;
         }

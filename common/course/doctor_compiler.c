@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "course/doctor.h"
-#include "course/find_program.h"
 #include "grader/base/process.h"
 #include "grader/toolchain/workspace.h"
 
@@ -54,7 +53,8 @@ static void advise_another_compiler(const struct tools *tools) {
     for (int version = NEWEST_GCC; version >= OLDEST_GCC; version--) {
         struct path name = path_of("g++-%d", version);
         struct text ignored = {0};
-        bool works = find_program(name.name).name[0] && compiles_kernel(tools, name.name, &ignored);
+        bool works =
+            path_of_program(name.name).name[0] && compiles_kernel(tools, name.name, &ignored);
         text_free(&ignored);
         if (!works) continue;
         doctor_advise("%s is installed, and works. Type: export CXX=%s", name.name, name.name);

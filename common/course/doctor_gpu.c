@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "course/doctor.h"
-#include "course/find_program.h"
 #include "grader/toolchain/device.h"
 
 enum { CAP_SYS_ADMIN_BIT = 21, NVIDIA_VENDOR = 0x10de, DISPLAY_CLASS = 0x03 };
@@ -87,7 +86,7 @@ static void examine_counters(struct doctor *doctor) {
                    "not permitted, so make profile shows only the simulator's");
         doctor_advise("An administrator can put this line in /etc/modprobe.d/nvidia-counters.conf");
         doctor_advise("and restart: options nvidia NVreg_RestrictProfilingToAdminUsers=0");
-    } else if (!find_nsight(doctor->tools).name[0]) {
+    } else if (!tools_nsight(doctor->tools).name[0]) {
         doctor_say(doctor, DIAGNOSIS_NOTE, "counters",
                    "ncu is not found, so make profile shows only the simulator's");
         doctor_advise("For the card's own, install Nsight Compute and put ncu on your PATH.");

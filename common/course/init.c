@@ -36,10 +36,6 @@ static bool fail(const struct copy *copy, const char *verb, const char *path) {
     return false;
 }
 
-static bool make_folder(const struct copy *copy, const char *path) {
-    return mkdir(path, 0777) == 0 || errno == EEXIST || fail(copy, "make the folder", path);
-}
-
 // The time is kept, since make compares times. The copy is writable even if the original is not.
 static bool copy_file(const struct copy *copy, const char *from, const char *to) {
     struct stat status;
@@ -68,7 +64,7 @@ static bool copy_part(const struct copy *copy, const char *part) {
     if (!folder)
         return errno == ENOTDIR ? copy_file(copy, from.name, to.name)
                                 : fail(copy, "read", from.name);
-    bool copied = make_folder(copy, to.name);
+    bool copied = file_make_folder(to.name, copy->error);
     for (const struct dirent *entry; copied && (entry = readdir(folder));)
         if (!is_dot_or_dot_dot(entry->d_name))
             copied = copy_part(copy, path_of("%s/%s", part, entry->d_name).name);
@@ -90,8 +86,8 @@ static bool copy_sources(const struct copy *copy, const struct course *course) {
 // The fetched tools are large, so they are only linked to. If they go away, make fetches them
 // again.
 static bool copy_programs(const struct copy *copy) {
-    if (!make_folder(copy, path_of("%s/build", copy->to).name) ||
-        !make_folder(copy, path_of("%s/.tools", copy->to).name))
+    if (!file_make_folder(path_of("%s/build", copy->to).name, copy->error) ||
+        !file_make_folder(path_of("%s/.tools", copy->to).name, copy->error))
         return false;
     for (size_t i = 0; i < COUNT_OF(BUILT); i++)
         if (!copy_part(copy, BUILT[i])) return false;
@@ -145,7 +141,7 @@ int command_init(const struct course *course, char **words, struct text *error) 
     }
     struct copy copy = {course->tools.root.name, words[0], error};
     bool is_new = mkdir(copy.to, 0777) == 0;
-    if (!make_folder(&copy, copy.to) || !is_empty(&copy)) return EXIT_CANNOT_GRADE;
+    if (!file_make_folder(copy.to, error) || !is_empty(&copy)) return EXIT_CANNOT_GRADE;
     if (is_outside_sources(&copy) && copy_sources(&copy, course) &&
         (sources_only || copy_programs(&copy))) {
         print_next_step(copy.to);

@@ -9,16 +9,6 @@
 #include "course/commands.h"
 #include "grader/toolchain/source.h"
 
-static bool holds(const char *path, const struct text *wanted) {
-    struct text contents = {0}, ignored = {0};
-    bool same = file_read(path, wanted->length, &contents, &ignored) &&
-                contents.length == wanted->length &&
-                memcmp(text_string(&contents), text_string(wanted), wanted->length) == 0;
-    text_free(&contents);
-    text_free(&ignored);
-    return same;
-}
-
 // Renaming would replace an older backup, so a name is first claimed by creating it.
 static bool claim_backup_name(const char *file, struct path *backup) {
     for (int number = 1;; number++) {
@@ -45,7 +35,7 @@ static bool move_aside(const char *file, struct text *error) {
 }
 
 static bool restore(const char *file, const struct text *skeleton, struct text *error) {
-    if (holds(file, skeleton)) {
+    if (file_holds(file, skeleton)) {
         printf("%s is the skeleton already.\n", file);
         return true;
     }

@@ -5,9 +5,6 @@
 
 const char *const stage_names[STAGE_COUNT] = {"build", "output", "safety", "technique", "speed"};
 const char *const status_names[4] = {"SKIP", "PASS", "UNCHECKED", "FAIL"};
-const char *const finding_names[SIM_UNSUPPORTED + 1] = {
-    "out-of-bounds", "race",       "uninitialized", "barrier", "launch",
-    "bad-pointer",   "misaligned", "leak",          "hang",    "unsupported"};
 
 void verdict_set(struct verdict *verdict, enum status status, const char *summary_format, ...) {
     char summary[256];

@@ -14,8 +14,6 @@ extern const char *const stage_names[STAGE_COUNT];
 enum status { STATUS_SKIP, STATUS_PASS, STATUS_UNCHECKED, STATUS_FAIL };
 extern const char *const status_names[4];
 
-extern const char *const finding_names[SIM_UNSUPPORTED + 1];
-
 struct verdict {
     enum status status;
     bool exempt;             // skipped because the stage does not apply to this function

@@ -2,7 +2,7 @@
 # which takes only a C compiler.
 
 DOCTOR_SOURCES := common/course/doctor_alone/main.c $(wildcard common/course/doctor*.c) \
-                  common/course/find_program.c $(wildcard common/grader/base/*.c) \
+                  $(wildcard common/grader/base/*.c) \
                   $(addprefix common/grader/toolchain/,tools.c device.c workspace.c)
 
 # $(call doctor_alone,WHAT FAILED)

@@ -14,5 +14,3 @@ figures: programs
 	@$(DRAW) docs/figures/figures.cu
 	@grep -oh 'figures/[^)]*\.svg' exercises/*/README.md docs/profile.md | sort -u | \
 	    while read -r figure; do cp "build/$$figure" docs/figures/ || exit; done
-
-include common/make/machines.mk

@@ -26,6 +26,13 @@ enum sim_kind {
     SIM_UNSUPPORTED, // not the program's fault: it uses something that the simulator lacks
 };
 
+static inline const char *sim_kind_name(enum sim_kind kind) {
+    static const char *const names[] = {"out-of-bounds", "race",        "uninitialized", "barrier",
+                                        "launch",        "bad-pointer", "misaligned",    "leak",
+                                        "hang",          "unsupported"};
+    return names[kind];
+}
+
 struct sim_finding {
     enum sim_kind kind;
     bool ends_program; // the process exits as soon as the handler returns

@@ -105,6 +105,11 @@ static const struct {
      "Absent;13;s2;abs;A;1;;\r\n;;;;;;;\r\n",
      CANVAS_FILLED},
     {"%s_%s_assignsubmission_file/a.pdf", NULL,
+     "Identifier,Username,Grade,Maximum Grade\nParticipant 12,zoe,,20.00\nParticipant "
+     "13,abs,,20.00\n",
+     "Identifier,Username,Grade,Maximum Grade\nParticipant 12,zoe,7.5,20.00\nParticipant "
+     "13,abs,,20.00\n"},
+    {"%s_%s_assignsubmission_file/a.pdf", NULL,
      "\xef\xbb\xbfID,Name,Status,Bewertung,Bestwertung,Kommentar\n"
      "Teilnehmer/in12,Zoë,ok,,\"20,00\",\"a \"\"b\"\"\nc\"\nTeilnehmer/in13,Absent,-,,\"20,00\",\n",
      "ID,Name,Status,Bewertung,Bestwertung,Kommentar\n"

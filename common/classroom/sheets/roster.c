@@ -40,7 +40,12 @@ static void find_layout(struct roster *roster, enum layout of_download) {
     roster->id_column = table_column(table, "id");
     if (roster->id_column >= 0 && table_column(table, "SIS Login ID") >= 0) {
         roster->layout = LAYOUT_CANVAS;
-    } else if (table_column(table, "Username") >= 0 && table_column(table, "Identifier") != 0) {
+    } else if (table_column(table, "Identifier") >= 0 && table_column(table, "Grade") >= 0) {
+        roster->layout = LAYOUT_MOODLE;
+        roster->id_column = table_column(table, "Identifier");
+        roster->grade_column = table_column(table, "Grade");
+        maximum = table_column(table, "Maximum Grade");
+    } else if (table_column(table, "Username") >= 0) {
         roster->layout = LAYOUT_BLACKBOARD;
         roster->id_column = table_column(table, "Username");
     } else if ((roster->id_column < 0 || of_download == LAYOUT_MOODLE) &&
@@ -48,8 +53,9 @@ static void find_layout(struct roster *roster, enum layout of_download) {
         roster->layout = LAYOUT_MOODLE;
         roster->id_column = 0;
         roster->grade_column = maximum - 1;
-        table_number(table_cell(table, 1, maximum).name, &roster->out_of);
     }
+    if (roster->layout == LAYOUT_MOODLE && table->row_count > 1)
+        table_number(table_cell(table, 1, maximum).name, &roster->out_of);
     for (int column = 0; roster->layout == LAYOUT_FOLDERS && column < table->rows[0].count;
          column++)
         if (roster->id_column >= 0 &&

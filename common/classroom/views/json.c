@@ -36,7 +36,7 @@ static json_t *json_of_function(const struct function_result *function) {
                                       json_of_text(text_string(&function->stages[stage].summary))));
     for (int kind = 0; kind <= SIM_UNSUPPORTED; kind++)
         if (function->finding_kinds >> kind & 1)
-            json_array_append_new(findings, json_string(finding_names[kind]));
+            json_array_append_new(findings, json_string(sim_kind_name(kind)));
     return json_pack("{ss so so so so}", "name", function->name, "stages", stages, "findings",
                      findings, "scored_speed", json_of_timing(&function->timing), "measured_speed",
                      json_of_timing(&function->measured));

@@ -79,7 +79,7 @@ static void add_findings(struct text *page, const struct class *class) {
         for (int exercise = 0; exercise < class->settings->exercise_count; exercise++)
             for (int kind = 0; kind <= SIM_UNSUPPORTED; kind++)
                 if (counts[exercise][kind] == count)
-                    text_add(page, "<tr><th>%s<td>%s<td>%d\n", finding_names[kind],
+                    text_add(page, "<tr><th>%s<td>%s<td>%d\n", sim_kind_name(kind),
                              class->settings->exercises[exercise]->name, count);
     if (most) text_add(page, "</table>\n");
 }

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "course/find_program.h"
 #include "course/inserts/stopwatch.h"
 #include "course/profile/job.h"
 #include "grader/card_lock.h"
@@ -124,7 +123,7 @@ static bool link_with_stopwatch(struct profile_job *job, struct path *program) {
 }
 
 void profile_on_card(struct profile_job *job) {
-    struct path program, nsight = find_nsight(&job->toolchain.tools);
+    struct path program, nsight = tools_nsight(&job->toolchain.tools);
     job->run.card = sim_phrase("%s", job->toolchain.device.name);
     if (!link_with_stopwatch(job, &program) || !measure_times(job, program)) return;
     if (nsight.name[0])

@@ -52,3 +52,9 @@ bool tools_read_conf(struct tools *tools, struct text *error) {
     text_free(&conf);
     return found;
 }
+
+struct path tools_nsight(const struct tools *tools) {
+    struct path on_path = path_of_program("ncu");
+    struct path beside = path_of("%s/ncu", path_parent(tools->nvcc.name).name);
+    return on_path.name[0] || !file_exists(beside.name) ? on_path : beside;
+}

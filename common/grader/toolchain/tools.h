@@ -18,4 +18,7 @@ bool tools_find(struct tools *tools, struct text *error);
 // The second half of that: fills in the toolkit's part, given `root`.
 bool tools_read_conf(struct tools *tools, struct text *error);
 
+// Nsight Compute's ncu, on PATH or beside nvcc; empty if it is in neither place.
+struct path tools_nsight(const struct tools *tools);
+
 #endif

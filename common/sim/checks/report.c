@@ -12,19 +12,6 @@ struct sim_reported {
     struct sim_place place;
 };
 
-static const char *const kind_names[] = {
-    [SIM_OUT_OF_BOUNDS] = "out-of-bounds",
-    [SIM_RACE] = "race",
-    [SIM_UNINITIALIZED] = "uninitialized",
-    [SIM_BARRIER] = "barrier",
-    [SIM_LAUNCH] = "launch",
-    [SIM_BAD_POINTER] = "bad-pointer",
-    [SIM_MISALIGNED] = "misaligned",
-    [SIM_LEAK] = "leak",
-    [SIM_HANG] = "hang",
-    [SIM_UNSUPPORTED] = "unsupported",
-};
-
 static bool record_if_new(struct sim_reports *reports, enum sim_kind kind, struct sim_place place) {
     for (size_t i = 0; i < reports->count; i++) {
         const struct sim_reported *old = &reports->reported[i];
@@ -57,7 +44,7 @@ static struct sim_message start(struct sim_reports *reports, enum sim_kind kind,
     if (!record_if_new(reports, kind, place)) return message;
     message.reports = reports;
     add_place(&message.text, place);
-    sim_text_add(&message.text, "error: %s: ", kind_names[kind]);
+    sim_text_add(&message.text, "error: %s: ", sim_kind_name(kind));
     sim_text_add_list(&message.text, format, arguments);
     sim_text_add(&message.text, "\n");
     add_source_line(&message.text, place);
