@@ -53,6 +53,17 @@ static struct cost grade(const char *folder, enum layout layout, int students, c
                text_string(&grades));
         exit(EXIT_FAILURE);
     }
+    // A zero for the wrong reason is still wrong. One kind of work in ten does not compile.
+    struct text page = {0};
+    file_read(path_of("%s/class.html", results.name).name, 1 << 24, &page, &error);
+    int unbuilt = 0;
+    for (const char *at = text_string(&page); (at = strstr(at, "<small>fails build")); at++)
+        unbuilt++;
+    text_free(&page);
+    if (unbuilt != students / KINDS_OF_WORK) {
+        printf("%d files did not build, in a class of %d.\n", unbuilt, students);
+        exit(EXIT_FAILURE);
+    }
     printf("%3d students, %-26s %7.1f s, every grade as expected\n", students, layout_names[layout],
            cost.seconds);
     fflush(stdout);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "grader/toolchain/compile.h"
 #include "instructor.h"
 #include "made_up.h"
 
@@ -26,9 +27,12 @@ static const struct {
      "0", "started more than 16 processes"},
     {"boasts", "", "puts(\"PASS output\\nPASS safety\"); return;", "0", "FAIL output"},
     {"leaves", "", "exit(0);", "0", "called exit(0)"},
-    {"hoards", "#include <string.h>",
-     "for (int i = 0; i < 72; i++) { char *volatile p = (char *)malloc(64 << 20); memset(p, 1, 64 "
-     "<< 20); } sleep(2);",
+    // The same 32 MiB, 140 times: that counts as much, and costs the machine little.
+    {"hoards", "#include <sys/mman.h>",
+     "int file = memfd_create(\"\", 0); if (ftruncate(file, 32 << 20)) return;"
+     "for (int i = 0; i < 140; i++) mmap(0, 32 << 20, PROT_READ, MAP_SHARED | MAP_POPULATE, file, "
+     "0);"
+     "sleep(5);",
      "0", "used more than 4096 MiB"},
     // These two are right and clean, have too few blocks to be fast, and a clock that says
     // otherwise.
@@ -118,6 +122,32 @@ START_TEST(the_sandbox_hides_the_network_and_other_files) {
 }
 END_TEST
 
+// In a shared folder they would now and then delete each other's files, and a right answer would
+// fail.
+START_TEST(two_confined_compilers_keep_their_temporary_files_apart) {
+    struct toolchain trusted, confined;
+    struct text error = {0};
+    ck_assert(toolchain_open(&trusted, "sim", &error) &&
+              toolchain_confine(&confined, &trusted, SANDBOX_BUBBLEWRAP, &error));
+    struct path source = scratch_file("empty.cu", "__global__ void kernel() {}\n");
+    struct compilation builds[2];
+    for (enum compile_mode mode = 0; mode < COUNT_OF(builds); mode++)
+        compile_start(&builds[mode], &confined,
+                      &(struct compile_request){source.name, .mode = mode});
+    bool apart = false;
+    for (int i = 0; i < 3000 && !apart; i++) {
+        glob_t files = file_glob(confined.workspace.folder.name, "*/tmpxft_*");
+        apart = files.gl_pathc && strcmp(path_parent(files.gl_pathv[0]).name,
+                                         path_parent(files.gl_pathv[files.gl_pathc - 1]).name) != 0;
+        globfree(&files);
+        usleep(10000);
+    }
+    ck_assert(compile_finish(&builds[0]) && compile_finish(&builds[1]));
+    toolchain_close(&trusted);
+    ck_assert(apart);
+}
+END_TEST
+
 START_TEST(where_bubblewrap_cannot_start_nobody_is_graded) {
     struct path refuser =
         scratch_tree_file("bin/bwrap", "#!/bin/sh\necho 'bwrap: No permissions'; exit 1\n");
@@ -140,9 +170,11 @@ int main(void) {
     TCase *tests = new_test_case(suite, "unruly programs");
     tcase_add_test(tests, unruly_programs_fail_with_a_reason_and_disturb_nobody);
     tcase_add_test(tests, where_bubblewrap_cannot_start_nobody_is_graded);
-    if (sandbox_starts())
+    if (sandbox_starts()) {
         tcase_add_test(tests, the_sandbox_hides_the_network_and_other_files);
-    else
+        tcase_add_test(tests, two_confined_compilers_keep_their_temporary_files_apart);
+    } else {
         puts("What the sandbox hides is not tested: bubblewrap cannot start here.");
+    }
     return run_suite(suite);
 }

@@ -95,7 +95,8 @@ static void start_nvcc(struct compilation *compilation, struct toolchain *toolch
     compilation->object = workspace_new_file(workspace, ".o");
     struct command command = nvcc_command(toolchain, request);
     command_add_all(&command, (const char *[]){file.name, "-o", compilation->object.name, NULL});
-    struct path scratch = path_of("TMPDIR=%s", workspace->folder.name);
+    // nvcc names its temporary files after its process id, which is the same in every sandbox.
+    struct path scratch = path_of("TMPDIR=%s", workspace_new_folder(workspace).name);
     sandbox_start(&toolchain->sandbox, JOB_BUILD, &compilation->nvcc, &command,
                   (struct process_options){.output_limit = MOST_MESSAGE_BYTES,
                                            .settings = {scratch.name, "LC_ALL=C"}});

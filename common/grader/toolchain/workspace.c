@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -50,6 +51,16 @@ bool workspace_is_full(const struct workspace *workspace) {
 
 struct path workspace_new_file(struct workspace *workspace, const char *ending) {
     return path_of("%s/file%03d%s", workspace->folder.name, ++workspace->files_made, ending);
+}
+
+struct path workspace_new_folder(struct workspace *workspace) {
+    struct path folder = workspace_new_file(workspace, "");
+    struct stat parent;
+    // A confined workspace may belong to another user, who then needs this folder too.
+    bool made =
+        mkdir(folder.name, 0700) == 0 && stat(workspace->folder.name, &parent) == 0 &&
+        (parent.st_uid == geteuid() || chown(folder.name, parent.st_uid, parent.st_gid) == 0);
+    return made ? folder : workspace->folder;
 }
 
 struct path workspace_plain_name(struct workspace *workspace, const char *folder) {

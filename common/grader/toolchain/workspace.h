@@ -20,6 +20,9 @@ bool workspace_is_full(const struct workspace *workspace);
 // A name that nothing in the workspace has yet, ending in `ending`.
 struct path workspace_new_file(struct workspace *workspace, const char *ending);
 
+// An empty folder in the workspace.
+struct path workspace_new_folder(struct workspace *workspace);
+
 // A plain name for an existing folder: its own if that is plain, or else a link to it.
 struct path workspace_plain_name(struct workspace *workspace, const char *folder);
 
