@@ -43,6 +43,12 @@ bool settings_parse(struct settings *settings, char **words, struct text *error)
         }
         *known[i].value = option_value(*words, known[i].name);
     }
+    // Not every shell expands the ~ of RESULTS=~/lab1.
+    const char **paths[] = {&settings->submissions, &settings->results, &settings->roster};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (*paths[i] && starts_with(*paths[i], "~/") && getenv("HOME"))
+            *paths[i] = string_copy(path_of("%s%s", getenv("HOME"), *paths[i] + 1).name);
+
     if (!course_open(&settings->course, error) ||
         !(settings->exercise_count =
               course_choose(&settings->course, exercises, settings->exercises, error)) ||

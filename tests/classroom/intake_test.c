@@ -229,6 +229,7 @@ START_TEST(a_folder_is_read_without_following_links_or_opening_pipes) {
     ck_assert(symlink("a", scratch_path("class/c").name) == 0);
     ck_assert(mkfifo(scratch_path("class/b/pipe.cu").name, 0600) == 0);
     ck_assert(mkdir(scratch_path("class/empty").name, 0700) == 0);
+    ck_assert(symlink("absent", scratch_path("class/empty/settings.json").name) == 0);
     ck_assert(try_intake(scratch_path("class")));
     ck_assert_int_eq(class.student_count, 5);
     ck_assert_pstr_eq(answer_of(0)->file, "ddot.cu");

@@ -43,7 +43,7 @@ END_TEST
 START_TEST(an_edit_of_the_grades_survives_until_it_is_emptied) {
     set_up_class(CANVAS, "edits");
     // As a German spreadsheet saves it: sorted, with a new column, and 007 made a number.
-    save("grades.csv", "student;id;ex03;ex04;total;note\r\nZo\xeb;12;0,00;7,5;0;see me\r\n"
+    save("grades.csv", "student;id;ex03;ex04;total;note\r\nZo\xeb;12;0,00;7,5;7,5;see me\r\n"
                        "'=1+1<b>;7;0;0;3;\r\nOn Paper;99;4;;;\r\n;;2;3,75;;average\r\n");
     const char *expected = "student,id,ex03,ex04,total\n'=1+1<b>,007,0,0,3\nOn Paper,99,4,0,4\n"
                            "Zoë,12,0,7.5,7.5\n";

@@ -171,8 +171,10 @@ static void take(const struct place *place, struct item *item, const char *name)
     if (exclusion.reason && !(item->refusal && strstr(whole.name, "../")))
         note_once(&student->notes, path_of("%.*s", exclusion.length, whole.name).name,
                   exclusion.reason);
-    else if (item->refusal)
+    else if (item->refusal && (recognise_source_name(name) || archive_ending_length(name)))
         refuse(student, name, item->refusal);
+    else if (item->refusal)
+        notes_add(&student->notes, name, item->refusal);
     else if (!item->is_folder)
         read_file(place, item, name);
 }
@@ -188,7 +190,8 @@ static struct path late_evidence(const struct place *place, const struct item *i
     time_t when = stated ? stated : item->time;
     if (place->owner.marked_late) return path_of("Canvas marks it late");
     char date[32] = "";
-    if (!due || when <= due || place->class->layout == LAYOUT_CANVAS) return path_of("%s", "");
+    bool system_decides = !place->survey || place->class->layout == LAYOUT_CANVAS;
+    if (!due || when <= due || system_decides) return path_of("%s", "");
     strftime(date, sizeof date, "%Y-%m-%d %H:%M", localtime(&when));
     return path_of("%s %s", stated ? "handed in" : "its file is dated", date);
 }

@@ -1,6 +1,7 @@
 #include "classroom/sheets/grades.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -88,6 +89,16 @@ struct comparison {
     const char *path;
 };
 
+// An instructor who changes a grade often mends the total too. That is no override of the total.
+static bool is_sum_of_row(const struct table *table, int row, int column) {
+    double sum = 0, points = 0;
+    for (int i = 0; i < table->rows[0].count; i++)
+        if (is_grade_column(table_cell(table, 0, i).name) &&
+            table_number(table_cell(table, row, i).name, &points))
+            sum += i == column ? -points : points;
+    return column == table_column(table, "total") && fabs(sum) < 0.005;
+}
+
 static void compare_row(struct comparison *tables, int row, struct text *error) {
     const struct table *present = &tables->present;
     struct path name = table_cell(present, row, table_column(present, "student"));
@@ -111,9 +122,10 @@ static void compare_row(struct comparison *tables, int row, struct text *error) 
         if (!edited) continue;
         double points = 0;
         bool is_number = table_number(cell.name, &points);
+        bool overrides = is_number && !is_sum_of_row(present, row, column);
         if (is_number || !cell.name[0] || same_grade(cell.name, "review"))
             set_override(&tables->overrides, name.name, id.name, header.name,
-                         is_number ? path_of("%.10g", points).name : "");
+                         overrides ? path_of("%.10g", points).name : "");
         else if (!error->length)
             text_add(error, "%s gives %s '%s' for %s. Write a number there, or leave it empty",
                      tables->path, name.name, cell.name, header.name);

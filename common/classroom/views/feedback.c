@@ -37,7 +37,7 @@ void feedback_add_answer(const struct class *class, const struct student *studen
         text_add(text, "Your instructor set this grade; the grader's was: %s.\n",
                  score_words(class_graded_score(class, student, exercise)).name);
     if (class_standing(student, exercise) == STANDING_REVIEW && !answer->override.set)
-        text_add(text, "This has no grade yet. Your instructor will look at it.\n");
+        text_add(text, "The grader could not settle this one. Your instructor will look at it.\n");
     if (!answer->file) {
         text_add(text, "No file for this exercise was found. It is called %s.\n", rung->file);
         return;
@@ -52,16 +52,21 @@ void feedback_add_answer(const struct class *class, const struct student *studen
                  settings->seed, answer->job->record.rest);
 }
 
+static struct path out_of(struct score score, double full) {
+    return score.needs_review ? path_of("no grade yet")
+                              : path_of("%.10g of %g", score.points, full);
+}
+
 static void add_feedback(const struct class *class, const struct student *student,
                          struct text *text) {
     const struct settings *settings = class->settings;
-    text_add(text, "%s (%s): %s of %g%s\n", student->name, student->id,
-             score_words(class_total(class, student)).name, class_full_total(class),
+    text_add(text, "%s (%s): %s%s\n", student->name, student->id,
+             out_of(class_total(class, student), class_full_total(class)).name,
              student->total.set ? ", set by your instructor" : "");
     for (int i = 0; i < settings->exercise_count; i++) {
-        text_add(text, "\n== %s: %s of %g, %s\n", settings->exercises[i]->name,
-                 score_words(class_score(class, student, i)).name,
-                 rules_full_score(&settings->rules), standing_words(class_standing(student, i)));
+        text_add(text, "\n== %s: %s, %s\n", settings->exercises[i]->name,
+                 out_of(class_score(class, student, i), rules_full_score(&settings->rules)).name,
+                 standing_words(class_standing(student, i)));
         feedback_add_answer(class, student, i, text);
     }
     if (student->notes.count) text_add(text, "\n== Files that were not graded\n");

@@ -127,6 +127,8 @@ bool trial_sample(struct trial *trial, const struct problem *problem, struct sim
     text_add(text, "%s stopped with ", trial->function->name);
     shape_describe(text, trial->function->task, problem->shape);
     text_add(text, ", on the simulator:\n");
+    if (trial->child.called_stand_in && trial->grading->lack.feature)
+        lack_describe(&trial->grading->lack, text);
     text_add_quoted(text, text_string(&trial->child.trouble), "  ");
     child_add_printed(&trial->child, text);
     text_add(text, "%s", text_string(&trial->child.findings));
