@@ -112,7 +112,9 @@ static void suggest(const struct course *course, const char *typed, const char *
     const struct rung *named = exercise_named(course, typed);
     const struct rung *rung =
         named ? named : exercise_numbered(course, typed, line, &no_such_number);
-    const char *command = closest_command(typed, commands);
+    // An exercise's own name is no typo, however close "vector" is to "doctor".
+    bool is_name = named && starts_with(named->file, verb_of(typed).name);
+    const char *command = is_name ? NULL : closest_command(typed, commands);
     if (!command && (rung || no_such_number.length)) command = "ex00";
     if (!rung) rung = progress_next_exercise(course);
 

@@ -124,6 +124,7 @@ static const struct {
     {"hint", "7", "Did you mean: make hint07\n"},
     {"hint", NULL, "Did you mean: make hint01\n"},
     {"transpose", NULL, "Did you mean: make ex09\n"},
+    {"vector_mult", NULL, "Did you mean: make ex01\n"},
     {SECOND_FILE, NULL, "Did you mean: make ex02\n"},
     {"ex99", NULL, "there is no exercise '99'"},
     {"test-smi", NULL, "Did you mean: make test-sim\n"},

@@ -8,7 +8,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "docs/lines.h"
 #include "support/support.h"
 
 // An estimated time takes in the host's own time between two events, and depends on nvcc's release.

@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <ftw.h>
 
-#include "docs/lines.h"
 #include "support/support.h"
 
 // The page without its fenced code, which has neither links nor headings. Lines keep their numbers.

@@ -11,11 +11,6 @@
 
 #include "support/support.h"
 
-static inline const char *next_line(const char *line) {
-    line += strcspn(line, "\n");
-    return *line ? line + 1 : line;
-}
-
 // Copies the rest of a line that starts with `key`, or returns false.
 static inline bool read_directive(const char *line, const char *key, char value[static 256]) {
     if (strncmp(line, key, strlen(key)) != 0) return false;

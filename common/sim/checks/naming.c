@@ -82,5 +82,6 @@ void sim_note_lifetime(struct sim_message *message, const struct sim_region *reg
     struct sim_trace_cache *traces = &message->reports->traces;
     sim_message_note(message, sim_trace_place(traces, region->freed_at), "it was freed here");
     sim_message_note(message, sim_trace_place(traces, region->allocated_at),
-                     "its %" PRIu64 " bytes were allocated here", region->bytes);
+                     "its %" PRIu64 " %s allocated here", region->bytes,
+                     region->bytes == 1 ? "byte was" : "bytes were");
 }
