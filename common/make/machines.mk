@@ -1,6 +1,6 @@
 # The course on other machines: a notebook for Colab, and proofs on a bare Debian and on Arm.
 
-NOTEBOOK_OBJECTS := $(patsubst %.c,build/objects/%.o,$(wildcard common/notebook/*.c))
+NOTEBOOK_OBJECTS := $(patsubst %.c,build/objects/%.o,$(wildcard common/course/notebook/*.c))
 
 # An address may hold any character, so it reaches the shell as the values in settings.mk do.
 export LADDER_REPOSITORY := $(call typed,REPOSITORY)

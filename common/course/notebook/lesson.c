@@ -1,4 +1,4 @@
-#include "notebook/lesson.h"
+#include "course/notebook/lesson.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "notebook/cells.h"
+#include "course/notebook/cells.h"
 
 #include <string.h>
 

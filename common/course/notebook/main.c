@@ -6,16 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "course/notebook/lesson.h"
 #include "grader/course.h"
-#include "notebook/lesson.h"
 
 static bool add_opening(struct cells *cells, const char *repository, struct text *error) {
     struct text welcome = {0}, set_up = {0};
     text_add(&set_up, "# @title Set-up\nREPOSITORY = ");
     add_string_literal(&set_up, repository);
     text_add(&set_up, "  # @param {type:\"string\"}\n\n");
-    bool found = file_read("common/notebook/welcome.md", SIZE_MAX, &welcome, error) &&
-                 file_read("common/notebook/set_up.ipy", SIZE_MAX, &set_up, error);
+    bool found = file_read("common/course/notebook/welcome.md", SIZE_MAX, &welcome, error) &&
+                 file_read("common/course/notebook/set_up.ipy", SIZE_MAX, &set_up, error);
     cells_add_text(cells, text_string(&welcome));
     cells_add_form(cells, text_string(&set_up));
     text_free(&welcome);

@@ -1,6 +1,6 @@
 // The cells of a Jupyter notebook, written as the JSON of nbformat 4. Knows nothing of the course.
-#ifndef NOTEBOOK_CELLS_H
-#define NOTEBOOK_CELLS_H
+#ifndef COURSE_NOTEBOOK_CELLS_H
+#define COURSE_NOTEBOOK_CELLS_H
 
 #include "grader/base/text.h"
 
