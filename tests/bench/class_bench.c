@@ -42,7 +42,8 @@ static struct cost grade(const char *folder, enum layout layout, int students, c
     process_start(&process, &command, &(struct process_options){0});
     for (double own; (own = peak_of(process.id)) > 0; process_watch(&process, -1, 0.1)) {
         cost.own_bytes = own;
-        cost.tree_bytes = larger(cost.tree_bytes, (double)usage_of_tree(process.id).memory_bytes);
+        cost.tree_bytes =
+            larger(cost.tree_bytes, (double)usage_of_tree(process.id, USAGE_EXACT).memory_bytes);
     }
     process_finish(&process, 60);
     cost.seconds += seconds_now();

@@ -27,13 +27,14 @@ static const struct {
      "0", "started more than 16 processes"},
     {"boasts", "", "puts(\"PASS output\\nPASS safety\"); return;", "0", "FAIL output"},
     {"leaves", "", "exit(0);", "0", "called exit(0)"},
-    // The same 32 MiB, 140 times: that counts as much, and costs the machine little.
-    {"hoards", "#include <sys/mman.h>",
-     "int file = memfd_create(\"\", 0); if (ftruncate(file, 32 << 20)) return;"
+    // The same 32 MiB, 140 times, is not past the limit of 4 GiB.
+    {"maps_often", "#include <sys/mman.h>",
+     "static int file; if (!file) { file = memfd_create(\"\", 0); if (ftruncate(file, 32 << 20)) "
+     "return;"
      "for (int i = 0; i < 140; i++) mmap(0, 32 << 20, PROT_READ, MAP_SHARED | MAP_POPULATE, file, "
      "0);"
-     "sleep(5);",
-     "0", "used more than 4096 MiB"},
+     "sleep(1); exit(7); }",
+     "0", "called exit(7)"},
     // These two are right and clean, have too few blocks to be fast, and a clock that says
     // otherwise.
     {"stops_the_clock",
@@ -62,6 +63,19 @@ START_TEST(unruly_programs_fail_with_a_reason_and_disturb_nobody) {
         ck_assert_uint_lt(strlen(feedback), 10000);
         assert_contains(grades, path_of("%s,%s,", unruly[i].student, unruly[i].points).name);
     }
+}
+END_TEST
+
+// With a small limit, so that the test itself takes little. tail keeps all of an endless line.
+START_TEST(a_program_past_its_memory_limit_is_ended) {
+    static const struct process_limits limits = {64 << 20, 1 << 20, 16, 256};
+    struct command command = {0};
+    struct process process;
+    command_add_all(&command,
+                    WORDS("sh", "-c", "{ head -c 200000000 /dev/zero; sleep 30; } | tail -n 1"));
+    process_start(&process, &command, &(struct process_options){.limits = &limits});
+    ck_assert(!process_finish(&process, 120));
+    ck_assert_str_eq(process.excess, "used more than 64 MiB of memory");
 }
 END_TEST
 
@@ -169,6 +183,7 @@ int main(void) {
     Suite *suite = suite_create("the sandbox");
     TCase *tests = new_test_case(suite, "unruly programs");
     tcase_add_test(tests, unruly_programs_fail_with_a_reason_and_disturb_nobody);
+    tcase_add_test(tests, a_program_past_its_memory_limit_is_ended);
     tcase_add_test(tests, where_bubblewrap_cannot_start_nobody_is_graded);
     if (sandbox_starts()) {
         tcase_add_test(tests, the_sandbox_hides_the_network_and_other_files);

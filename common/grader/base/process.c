@@ -53,7 +53,7 @@ double seconds_now(void) {
 }
 
 double process_cpu_seconds(const struct process *process) {
-    return process->id ? usage_of_tree(process->id).cpu_seconds : 0;
+    return process->id ? usage_of_tree(process->id, USAGE_QUICK).cpu_seconds : 0;
 }
 
 static _Noreturn void fail_to_start(const struct command *command) {
@@ -161,7 +161,8 @@ static void drain(struct process *process, int stream) {
 bool process_check_limits(struct process *process) {
     const struct process_limits *most = process->limits;
     if (!most || !process->id || process->excess[0]) return !process->excess[0];
-    struct usage usage = usage_of_tree(process->id);
+    struct usage usage = usage_of_tree(process->id, USAGE_QUICK);
+    if (usage.memory_bytes > most->memory_bytes) usage = usage_of_tree(process->id, USAGE_EXACT);
     process->next_check = seconds_now() + CHECK_SECONDS;
     char *excess = process->excess;
     size_t room = sizeof process->excess;

@@ -34,7 +34,12 @@ static double cpu_seconds(pid_t id) {
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static size_t resident_bytes(pid_t id) {
+static size_t resident_bytes(pid_t id, enum usage_care care) {
+    if (care == USAGE_EXACT) {
+        struct line shares = read_line(path_of("/proc/%d/smaps_rollup", (int)id));
+        const char *share = strstr(shares.text, "\nPss:");
+        if (share) return strtoull(share + strlen("\nPss:"), NULL, 10) << 10;
+    }
     struct line pages = read_line(path_of("/proc/%d/statm", (int)id));
     return strtoull(pages.text + strcspn(pages.text, " "), NULL, 10) * sysconf(_SC_PAGESIZE);
 }
@@ -54,12 +59,12 @@ static void add_children(pid_t id, pid_t *found, struct usage *usage) {
     closedir(threads);
 }
 
-struct usage usage_of_tree(pid_t root) {
+struct usage usage_of_tree(pid_t root, enum usage_care care) {
     pid_t found[MOST_COUNTED] = {root};
     struct usage usage = {.processes = 1};
     for (int i = 0; i < usage.processes; i++) {
         usage.cpu_seconds += cpu_seconds(found[i]);
-        usage.memory_bytes += resident_bytes(found[i]);
+        usage.memory_bytes += resident_bytes(found[i], care);
         add_children(found[i], found, &usage);
     }
     return usage;
