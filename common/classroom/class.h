@@ -44,14 +44,14 @@ struct override {
 
 // What one student has for one exercise.
 struct answer {
-    const char *file;       // NULL if there is none
+    char *file;             // NULL if there is none
     const char *recognised; // "path", "functions" or "name"
     char *source;
     uint64_t fingerprint;
     struct precedence precedence;
-    int versions;     // how many started files there were to choose from
-    const char *late; // the evidence, or NULL
-    struct job *job;  // NULL if there is nothing to grade
+    int versions;    // how many started files there were to choose from
+    char *late;      // the evidence, or NULL
+    struct job *job; // NULL if there is nothing to grade
     struct override override;
 };
 

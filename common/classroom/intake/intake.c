@@ -66,6 +66,8 @@ static void choose(struct student *student, int exercise, const struct rung *run
               loser.precedence.started
                   ? path_of("an earlier version of exercise %.2s; the last counts", rung->name).name
                   : "an unchanged skeleton, beside another file for the same exercise");
+    free(loser.file);
+    free(loser.late);
     free(loser.source);
 }
 
