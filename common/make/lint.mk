@@ -3,7 +3,7 @@
 FILES := $(shell find common exercises solutions tests docs .ci -type f 2>/dev/null)
 FORMATTED := $(filter %.c %.h %.cu %.cuh %.cpp,$(FILES))
 TIDIED := $(filter %.c,$(FILES))
-SCRIPTS := $(filter %.sh .ci/run,$(FILES))
+SCRIPTS := $(filter %.sh %/run_autograder .ci/run,$(FILES))
 PYTHON := $(filter %.py,$(FILES))
 CELLS := $(filter %.ipy,$(FILES))
 

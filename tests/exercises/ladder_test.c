@@ -1,5 +1,7 @@
 // Every solution passes, and every skeleton fails with a pointer to its first TODO. The skeletons
 // are the pristine copies, so this holds whatever a student has edited.
+#include "grader/record.h"
+#include "grader/rules.h"
 #include "support/support.h"
 
 static glob_t skeletons;
@@ -32,11 +34,19 @@ END_TEST
 
 START_TEST(the_skeleton_builds_and_fails_at_its_first_todo) {
     struct path exercise = exercise_of(_i), source = path_of("--source=%s", skeletons.gl_pathv[_i]);
-    struct outcome graded = run_ladder(WORDS("grade", exercise.name, source.name));
+    struct path verdict = scratch_path("verdict"), flag = path_of("--record=%s", verdict.name);
+    struct outcome graded = run_ladder(WORDS("grade", exercise.name, source.name, flag.name));
     assert_status(graded, 1);
     assert_contains(graded.output, "PASS build");
     assert_contains(graded.output, ": TODO 1: ");
     assert_lacks(graded.errors, "warning");
+
+    // In a class, adding a comment to it must earn nothing.
+    struct record record;
+    ck_assert(record_read(&record, verdict.name));
+    ck_assert_double_eq(
+        rules_score(&(struct rules){.points = {0, 1, 1, 1, 1}}, &record.result).points, 0);
+    record_free(&record);
 }
 END_TEST
 
