@@ -99,12 +99,16 @@ bool job_run(const struct settings *settings, const char *name, struct text *err
     return stored;
 }
 
+bool job_is_final(const struct job *job) {
+    return job->has_record && !result_has_machine_fault(&job->record.result);
+}
+
 bool job_load(const struct settings *settings, struct job *job) {
     struct path folder = store_job_folder(settings, job->name);
     record_free(&job->record);
     text_free(&job->fault);
     job->has_record = record_read(&job->record, path_of("%s/verdict.txt", folder.name).name);
-    if (job->has_record) return !result_has_machine_fault(&job->record.result);
+    if (job->has_record) return job_is_final(job);
 
     struct text ignored = {0};
     if (!file_read(path_of("%s/fault.txt", folder.name).name, 1 << 20, &job->fault, &ignored))

@@ -18,7 +18,10 @@ bool job_run(const struct settings *settings, const char *name, struct text *err
 bool job_store_fault(const struct settings *settings, const char *name, const struct text *fault,
                      struct text *error);
 
-// Reads what the folder holds. True if that is final, and false if the job should run (again).
+// False if the job should run, or run again.
+bool job_is_final(const struct job *job);
+
+// Reads what the folder holds, and says whether that is final.
 bool job_load(const struct settings *settings, struct job *job);
 
 #endif

@@ -7,6 +7,7 @@
 #include "classroom/engines/engines.h"
 #include "classroom/gradescope/gradescope.h"
 #include "classroom/intake/intake.h"
+#include "classroom/job.h"
 #include "classroom/sheets/grades.h"
 #include "classroom/sheets/roster.h"
 #include "classroom/store.h"
@@ -62,10 +63,8 @@ static bool write_results(struct roster *roster, struct text *error) {
 
 static int count_unfinished(void) {
     int count = 0;
-    for (int i = 0; i < class.job_count; i++) {
-        const struct job *job = class.jobs[i];
-        count += !job->has_record || result_has_machine_fault(&job->record.result);
-    }
+    for (int i = 0; i < class.job_count; i++)
+        count += !job_is_final(class.jobs[i]);
     return count;
 }
 

@@ -1,8 +1,5 @@
 #include "course/clangd.h"
 
-#include <stdint.h>
-#include <string.h>
-
 // The host's view of a file is enough, since clang checks the kernels in it too.
 static const char *const CUDA_FLAGS[] = {"clang++",
                                          "-xcuda",
@@ -17,20 +14,9 @@ static const char *const CUDA_FLAGS[] = {"clang++",
 static const char *const C_FLAGS[] = {
     "clang", "-std=c11", "-D_GNU_SOURCE", "-Itests", "-isystem.tools/check/include", NULL};
 
-static void add_string(struct text *json, const char *string) {
-    text_add(json, "\"");
-    for (; *string; string++) {
-        if ((unsigned char)*string < ' ' || *string == '"' || *string == '\\')
-            text_add(json, "\\u%04x", *string);
-        else
-            text_add_bytes(json, string, 1);
-    }
-    text_add(json, "\"");
-}
-
 static void add_flags(struct text *json, const char *const *flags) {
     for (; *flags; flags++) {
-        add_string(json, *flags);
+        text_add_json_string(json, *flags);
         text_add(json, ", ");
     }
 }
@@ -43,13 +29,13 @@ static void add_files(struct text *json, const struct tools *tools, const char *
     glob_t files = file_glob(tools->root.name, pattern);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         text_add(json, "%s{\"directory\": ", json->length ? ",\n" : "[\n");
-        add_string(json, tools->root.name);
+        text_add_json_string(json, tools->root.name);
         text_add(json, ", \"file\": ");
-        add_string(json, files.gl_pathv[i]);
+        text_add_json_string(json, files.gl_pathv[i]);
         text_add(json, ", \"arguments\": [");
         add_flags(json, flags);
         add_flags(json, (const char *[]){"-Icommon", headers.name, libraries.name, "-c", NULL});
-        add_string(json, files.gl_pathv[i]);
+        text_add_json_string(json, files.gl_pathv[i]);
         text_add(json, "]}");
     }
     globfree(&files);
@@ -57,7 +43,7 @@ static void add_files(struct text *json, const struct tools *tools, const char *
 
 void clangd_write_commands(const struct course *course) {
     const struct tools *tools = &course->tools;
-    struct text json = {0}, before = {0}, ignored = {0};
+    struct text json = {0}, ignored = {0};
     add_files(&json, tools, "exercises/*/*.cu", CUDA_FLAGS);
     add_files(&json, tools, "solutions/*/*.cu", CUDA_FLAGS);
     add_files(&json, tools, "common/*.h", CUDA_FLAGS);
@@ -69,10 +55,7 @@ void clangd_write_commands(const struct course *course) {
 
     // Clangd reads every open file again when this one is written.
     struct path path = path_of("%s/build/compile_commands.json", tools->root.name);
-    file_read(path.name, SIZE_MAX, &before, &ignored);
-    if (strcmp(text_string(&before), text_string(&json)) != 0)
-        file_write(path.name, &json, &ignored);
+    if (!file_holds(path.name, &json)) file_write(path.name, &json, &ignored);
     text_free(&json);
-    text_free(&before);
     text_free(&ignored);
 }

@@ -1,6 +1,5 @@
 #include "classroom/intake/intake.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,16 +134,12 @@ static void open_archive(const struct place *place, struct item *item, const cha
     text_free(&damage);
 }
 
-static bool has_ending(const char *name, const char *pattern) {
-    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
-
 static void read_file(const struct place *place, struct item *item, const char *name) {
     struct student *student = place->owner.student;
     struct text bytes = {0}, source = {0};
-    bool is_source = recognise_source_name(name), surely_meant = has_ending(name, "*.cu");
+    bool is_source = recognise_source_name(name), surely_meant = name_matches("*.cu", name);
     const char *unread = item_read(item, is_source ? SOURCE_MOST_BYTES : 512, &bytes);
-    bool is_document = has_ending(name, "*.@(docx|xlsx|pptx|od[tsp]|pages)"); // zips, all of them
+    bool is_document = name_matches("*.@(docx|xlsx|pptx|od[tsp]|pages)", name); // zips, all of them
     const char *problem = NULL;
     if (unread)
         refuse(student, name, path_of("refused: it cannot be read (%s)", unread).name);

@@ -16,7 +16,7 @@ static const struct {
     {"@(backup?(s)|*.bak)/", "a backup"},
 };
 
-static bool matches(const char *pattern, const char *name) {
+bool name_matches(const char *pattern, const char *name) {
     return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
@@ -27,7 +27,7 @@ struct exclusion recognise_exclusion(const char *name) {
         struct path alone = path_of("%.*s", length, part);
         part += length;
         for (size_t i = 0; i < COUNT_OF(exclusions); i++)
-            if (matches(exclusions[i].pattern, alone.name))
+            if (name_matches(exclusions[i].pattern, alone.name))
                 return (struct exclusion){exclusions[i].reason, (int)(part - name)};
     }
     return (struct exclusion){0};
@@ -36,15 +36,15 @@ struct exclusion recognise_exclusion(const char *name) {
 // Notepad and mail programs add .txt, and some students drop the ending.
 bool recognise_source_name(const char *name) {
     name = path_last_part(name);
-    return matches("*.@(cu|cuda|c|cc|cpp|cxx|txt)", name) || !strchr(name, '.');
+    return name_matches("*.@(cu|cuda|c|cc|cpp|cxx|txt)", name) || !strchr(name, '.');
 }
 
 // The exercise that a name such as ex04, Exercise 4 or 04_final gives the number of.
 static const struct rung *numbered_in(const struct course *course, const char *name) {
     for (const char *at = name; *at; at++) {
         bool starts_word = at == name || !isalpha((unsigned char)at[-1]);
-        bool numbered = (starts_word && matches("ex?(ercise)?([-_ ])[0-9]*", at)) ||
-                        (at == name && matches("[0-9][0-9]?([!0-9]*)", at));
+        bool numbered = (starts_word && name_matches("ex?(ercise)?([-_ ])[0-9]*", at)) ||
+                        (at == name && name_matches("[0-9][0-9]?([!0-9]*)", at));
         if (!numbered) continue;
         long number = strtol(at + strcspn(at, "0123456789"), NULL, 10);
         for (int i = 0; i < course->count; i++)
@@ -54,7 +54,7 @@ static const struct rung *numbered_in(const struct course *course, const char *n
 }
 
 bool recognise_work_folder(const struct course *course, const char *name) {
-    bool named = matches("@(exercises|src|ex?(ercise)?([-_ ])+([0-9]))", name);
+    bool named = name_matches("@(exercises|src|ex?(ercise)?([-_ ])+([0-9]))", name);
     for (int i = 0; i < course->count; i++)
         named |= strcasecmp(name, course->rungs[i].name) == 0;
     return named || recognise_exclusion(path_of("%s/", name).name).reason;
@@ -132,5 +132,5 @@ struct recognition recognise(const struct course *course, const char *name, cons
     rung = by_functions(course, source, named);
     if (rung) return (struct recognition){rung, "functions"};
     // ddot.txt without the function is a write-up, not an answer.
-    return (struct recognition){matches("*.@(cu|cuda)?(.txt)", name) ? named : NULL, "name"};
+    return (struct recognition){name_matches("*.@(cu|cuda)?(.txt)", name) ? named : NULL, "name"};
 }

@@ -4,6 +4,9 @@
 
 #include "grader/course.h"
 
+// `pattern` is the shell's, with @(a|b) and the like, and in any case.
+bool name_matches(const char *pattern, const char *name);
+
 struct exclusion {
     const char *reason; // NULL if the file may be an answer
     int length;         // of the part of the name that is excluded: a folder's, or all of it

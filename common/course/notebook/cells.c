@@ -4,21 +4,6 @@
 
 static const char PLAIN[] = "{}", FOLDED[] = "{\"cellView\": \"form\"}";
 
-void add_string_literal(struct text *text, const char *string) {
-    text_add(text, "\"");
-    for (; *string; string++) {
-        if (*string == '"' || *string == '\\')
-            text_add(text, "\\%c", *string);
-        else if (*string == '\n')
-            text_add(text, "\\n");
-        else if ((unsigned char)*string < ' ')
-            text_add(text, "\\u%04x", *string);
-        else
-            text_add_bytes(text, string, 1);
-    }
-    text_add(text, "\"");
-}
-
 // `outputs` is NULL for a text cell.
 static void add_cell(struct cells *cells, const char *source, const char *metadata,
                      const char *outputs) {
@@ -34,7 +19,7 @@ static void add_cell(struct cells *cells, const char *source, const char *metada
              cells->count ? ",\n" : "", cells->count, outputs ? "code" : "markdown", metadata);
     if (outputs) text_add(json, "   \"execution_count\": null, \"outputs\": [%s],\n", outputs);
     text_add(json, "   \"source\": ");
-    add_string_literal(json, text_string(&trimmed));
+    text_add_json_string(json, text_string(&trimmed));
     text_add(json, "}");
     text_free(&trimmed);
     cells->count++;
@@ -57,9 +42,9 @@ void cells_add_picture(struct cells *cells, const char *code, const char *svg,
     struct text output = {0};
     text_add(&output, "{\"output_type\": \"display_data\", \"metadata\": {}, \"data\": {");
     text_add(&output, "\"text/plain\": ");
-    add_string_literal(&output, caption);
+    text_add_json_string(&output, caption);
     text_add(&output, ", \"image/svg+xml\": ");
-    add_string_literal(&output, svg);
+    text_add_json_string(&output, svg);
     text_add(&output, "}}");
     add_cell(cells, code, FOLDED, text_string(&output));
     text_free(&output);

@@ -23,7 +23,4 @@ void cells_add_picture(struct cells *cells, const char *code, const char *svg, c
 // The whole .ipynb file. It asks Colab for a GPU.
 struct text cells_as_notebook(const struct cells *cells);
 
-// Adds `string` in double quotes. Python reads the result as JSON does.
-void add_string_literal(struct text *text, const char *string);
-
 #endif

@@ -57,7 +57,7 @@ static bool add_figure(struct cells *cells, struct link *link, const char *file,
     struct text svg = {0}, code = {0};
     bool found = file_read(file, SIZE_MAX, &svg, error);
     text_add(&code, "# @markdown *%s*\nshow_figure(", link->words.name);
-    add_string_literal(&code, file);
+    text_add_json_string(&code, file);
     text_add(&code, ")");
     if (found) cells_add_picture(cells, text_string(&code), text_string(&svg), link->words.name);
     text_free(&code);

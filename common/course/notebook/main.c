@@ -12,7 +12,7 @@
 static bool add_opening(struct cells *cells, const char *repository, struct text *error) {
     struct text welcome = {0}, set_up = {0};
     text_add(&set_up, "# @title Set-up\nREPOSITORY = ");
-    add_string_literal(&set_up, repository);
+    text_add_json_string(&set_up, repository);
     text_add(&set_up, "  # @param {type:\"string\"}\n\n");
     bool found = file_read("common/course/notebook/welcome.md", SIZE_MAX, &welcome, error) &&
                  file_read("common/course/notebook/set_up.ipy", SIZE_MAX, &set_up, error);

@@ -75,6 +75,21 @@ void text_add_shell_word(struct text *text, const char *word) {
     text_add(text, "'");
 }
 
+void text_add_json_string(struct text *text, const char *string) {
+    text_add(text, "\"");
+    for (; *string; string++) {
+        if (*string == '"' || *string == '\\')
+            text_add(text, "\\%c", *string);
+        else if (*string == '\n')
+            text_add(text, "\\n");
+        else if ((unsigned char)*string < ' ')
+            text_add(text, "\\u%04x", *string);
+        else
+            text_add_bytes(text, string, 1);
+    }
+    text_add(text, "\"");
+}
+
 const char *text_string(const struct text *text) {
     return text->bytes ? text->bytes : "";
 }

@@ -31,6 +31,9 @@ void text_add_quoted(struct text *text, const char *lines, const char *indent);
 // Adds one word of a command line, quoted for the shell if it needs to be.
 void text_add_shell_word(struct text *text, const char *word);
 
+// Adds a string in quotes, as JSON and Python both read it. A student's tools have no JSON library.
+void text_add_json_string(struct text *text, const char *string);
+
 const char *text_string(const struct text *text) __attribute__((returns_nonnull));
 void text_free(struct text *text);
 
