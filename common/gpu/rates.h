@@ -31,7 +31,10 @@ enum {
 // A sector costs this share of that if it was stored before, and follows another of its line.
 #define MODEL_REPEATED_PARTIAL_SHARE 0.45
 
-// The next six were fitted to tests/bench/caches.cu on an H100.
+// The next nine were fitted to tests/bench/caches.cu on an H100.
+// Clocks that L1 takes at least, for a load that gives each lane a word of its own.
+#define MODEL_L1_WORDS_CLOCKS 1.5
+
 // Lines that L1 looks up in a clock. It reads their words from banks, as shared memory does.
 #define MODEL_L1_LINES 4
 
@@ -40,6 +43,13 @@ enum {
 #define MODEL_L1_LAST_LOSS 1.5
 #define MODEL_L2_FIRST_LOSS 0.2
 #define MODEL_L2_LAST_LOSS 0.7
+
+// DRAM is fastest in order. Local memory that the lanes use at random takes this many times as
+// long.
+#define MODEL_SCATTERED_DRAM_FACTOR 2.7
+
+// In local memory, storing a whole sector costs this share of MODEL_PARTIAL_SECTOR_CLOCKS.
+#define MODEL_WHOLE_SECTOR_SHARE 0.6
 
 // Trips of a loop in the PTX that ptxas makes into one; see sim/profile/unrolling.h.
 enum { MODEL_UNROLLED_TRIPS = 4 };
@@ -99,7 +109,7 @@ enum { MODEL_ATOMIC_UNITS = 96 };
 #define MODEL_NODE_GAP_MILLISECONDS 0.00032
 
 // Milliseconds that the host spends in a launch, a copy or a set; and in launching a graph.
-#define MODEL_CALL_MILLISECONDS 0.004
+#define MODEL_CALL_MILLISECONDS 0.0036
 #define MODEL_GRAPH_CALL_MILLISECONDS 0.0027
 
 // Milliseconds from the end of the GPU's work until a host that waits for it goes on.

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-enum { N = 1 << 26 };
+enum { N = 1 << 26, SIDE = 8192 };
 
 __device__ unsigned thread_index() {
     return blockIdx.x * blockDim.x + threadIdx.x;
@@ -92,6 +92,53 @@ __global__ void own_array(float *out, unsigned spread, int steps) {
     out[thread_index()] = words[state % WORDS];
 }
 
+// The brightest pixel in a square. Each load has a bounds test of its own.
+template <int RADIUS>
+__global__ void dilate(const float *in, float *out, int side) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    float most = 0;
+#pragma unroll
+    for (int dy = -RADIUS; dy <= RADIUS; dy++)
+#pragma unroll
+        for (int dx = -RADIUS; dx <= RADIUS; dx++)
+            if (y + dy >= 0 && y + dy < side && x + dx >= 0 && x + dx < side)
+                most = fmaxf(most, in[(y + dy) * side + x + dx]);
+    out[y * side + x] = most;
+}
+
+// The same along a line, where the test chooses between the load and a zero.
+template <int TAPS>
+__global__ void widen(const float *in, float *out, int n) {
+    int i = thread_index();
+    float most = 0;
+#pragma unroll
+    for (int k = -TAPS / 2; k <= TAPS / 2; k++)
+        most = fmaxf(most, i + k >= 0 && i + k < n ? in[i + k] : 0);
+    out[i] = most;
+}
+
+// A few warps have the GPU to themselves, so nothing hides their loads' latency.
+template <int UNROLL>
+__global__ void trickle(const float *in, float *out, int length) {
+    in += blockIdx.x * length;
+    float most = 0;
+#pragma unroll UNROLL
+    for (int i = threadIdx.x; i < length; i += 32)
+        most = fmaxf(most, in[i]);
+    out[thread_index()] = most;
+}
+
+// The same, unrolled as the compiler sees fit. With LOOKS_UP, each word picks an entry of a table.
+template <bool LOOKS_UP>
+__global__ void trickle_freely(const unsigned *in, const unsigned *table, unsigned *out, int length,
+                               unsigned mask) {
+    in += blockIdx.x * length;
+    unsigned most = 0;
+    for (int i = threadIdx.x; i < length; i += 32)
+        most = max(most, LOOKS_UP ? table[(in[i] + i * 0x9e3779b1u) >> 8 & mask] : in[i]);
+    out[thread_index()] = most;
+}
+
 // A case's name starts with the value of the variable that it sweeps.
 #define CASE(variable, ...)                                                                        \
     do {                                                                                           \
@@ -133,7 +180,29 @@ int main(void) {
         CASE(spread, own_array<192><<<2112, 128>>>(b, spread, 256));
         CASE(spread, own_array<192><<<528, 128>>>(b, spread, 1024));
         CASE(spread, own_array<512><<<2112, 128>>>(b, spread, 256));
+        CASE(spread, own_array<96><<<4224, 64>>>(b, spread, 512));
+        CASE(spread, own_array<384><<<4224, 32>>>(b, spread, 512));
+        CASE(spread, own_array<384><<<528, 32>>>(b, spread, 1024));
     }
+    for (int shift : {1, 8, 16})
+        CASE(shift, gather<<<264, 1024>>>(a + shift, b, 1, 0));
+    for (int width : {16, 32, 128}) {
+        dim3 block(width, 256 / width), grid(SIDE / block.x, SIDE / block.y);
+        CASE(width, dilate<1><<<grid, block>>>(a, b, SIDE));
+        CASE(width, dilate<3><<<grid, block>>>(a, b, SIDE));
+    }
+    TIME(widen<9><<<N / 256, 256>>>(a, b, N));
+    TIME(widen<33><<<N / 256, 256>>>(a, b, N));
+
+    // More than L2 holds, so that every run finds it in memory.
+    const int length = N / 128;
+    unsigned *bits = (unsigned *)a, *out = (unsigned *)b;
+    TIME(trickle<1><<<128, 32>>>(a, b, length));
+    TIME(trickle<4><<<128, 32>>>(a, b, length));
+    TIME(trickle<16><<<128, 32>>>(a, b, length));
+    TIME(trickle_freely<false><<<128, 32>>>(bits, bits, out, length, 0));
+    for (int mask : {1023, 65535, 1048575})
+        CASE(mask, trickle_freely<true><<<128, 32>>>(bits, out + N / 2, out, length, mask));
     CUDA_CHECK(cudaFree(a));
     CUDA_CHECK(cudaFree(b));
     return 0;

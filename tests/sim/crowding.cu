@@ -90,6 +90,22 @@ __global__ void tally_locally(float *out, int spread) {
     out[blockIdx.x * THREADS + threadIdx.x] = counts[spread];
 }
 
+// One warp, so only its own loads can be in flight together.
+__global__ void trickle(const float *in, float *out, int length) {
+    float sum = 0;
+    for (int i = threadIdx.x; i < length; i += 32)
+        sum += in[i];
+    out[threadIdx.x] = sum;
+}
+
+// The same with a step that is no constant, which ptxas unrolls no further.
+__global__ void trickle_by_step(const float *in, float *out, int length, int step) {
+    float sum = 0;
+    for (int i = threadIdx.x; i < length; i += step)
+        sum += in[i];
+    out[threadIdx.x] = sum;
+}
+
 template <class Work>
 static void print_row(const char *name, Work work) {
     static sim_costs costs;
@@ -121,6 +137,10 @@ int main() {
     cudaMalloc(&out, N * sizeof(float));
     print_row("one_bank", [&] { gather<<<1056, THREADS>>>(in, out, 32); });
     print_row("all_banks", [&] { gather<<<1056, THREADS>>>(in, out, 33); });
+    print_row("one_word", [&] { gather<<<1056, THREADS>>>(in, out, 0); });
+    print_row("word_for_each", [&] { gather<<<1056, THREADS>>>(in, out, 1); });
+    print_row("constant_step", [&] { trickle<<<1, 32>>>(in, out, 1 << 17); });
+    print_row("variable_step", [&] { trickle_by_step<<<1, 32>>>(in, out, 1 << 17, 32); });
     print_row("short_runs", [&] { walk<false><<<N / 2 / 9 / THREADS, THREADS>>>(in, out, 9); });
     print_row("long_runs", [&] { walk<false><<<N / 2 / 49 / THREADS, THREADS>>>(in, out, 49); });
     print_row("unrolled", [&] { walk<true><<<N / 2 / 49 / THREADS, THREADS>>>(in, out, 49); });
@@ -133,6 +153,8 @@ int main() {
     print_row("folded", [&] { window<false><<<16384, THREADS>>>(out); });
     print_row("kept_as_loop", [&] { window<true><<<16384, THREADS>>>(out); });
     print_row("small_array", [&] { tally_locally<16><<<2048, THREADS>>>(out, 0); });
+    print_row("scattered_in_l1", [&] { tally_locally<16><<<2048, THREADS>>>(out, 1); });
+    print_row("lone_array", [&] { tally_locally<16><<<1, 32>>>(out, 0); });
     print_row("large_array", [&] { tally_locally<256><<<2048, THREADS>>>(out, 0); });
     print_row("scattered_array", [&] { tally_locally<256><<<2048, THREADS>>>(out, 1); });
     print_row("host_copy", [&] { __wrap_memcpy(to, from, sizeof to), add_up<<<1, 1>>>(out, 0); });

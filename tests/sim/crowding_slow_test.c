@@ -22,6 +22,21 @@ START_TEST(l1_serves_several_lines_at_once_from_different_banks) {
 }
 END_TEST
 
+START_TEST(a_word_for_each_lane_takes_l1_longer_than_one_for_all) {
+    double launch = 0.005;
+    ck_assert_double_gt(milliseconds("word_for_each") - launch,
+                        1.2 * (milliseconds("one_word") - launch));
+}
+END_TEST
+
+// 4096 loads of 700 clocks each at 1.98 GHz: four at a time as nvcc leaves them, or 16.
+START_TEST(a_loop_that_ptxas_unrolls_has_more_loads_in_flight) {
+    double in_turn = 4096 * 700 / 1.98e6;
+    ck_assert_double_eq_tol(milliseconds("variable_step") / (in_turn / 4), 1, 0.25);
+    ck_assert_double_eq_tol(milliseconds("constant_step") / (in_turn / 16), 1, 0.25);
+}
+END_TEST
+
 START_TEST(a_line_for_each_thread_overflows_the_caches) {
     ck_assert_double_gt(milliseconds("long_runs"), 2 * milliseconds("short_runs"));
 }
@@ -40,6 +55,18 @@ END_TEST
 START_TEST(local_memory_is_slow_when_it_is_large_or_scattered) {
     ck_assert_double_gt(milliseconds("large_array"), 2 * milliseconds("small_array"));
     ck_assert_double_gt(milliseconds("scattered_array"), 4 * milliseconds("large_array"));
+}
+END_TEST
+
+// 16384 warps make 512 stores of 32 sectors, at 67 billion sectors per second.
+START_TEST(every_store_to_local_memory_goes_on_to_l2) {
+    ck_assert_double_gt(milliseconds("scattered_in_l1"), 16384.0 * 512 * 32 / 67e6 * 0.9);
+}
+END_TEST
+
+// The launch, and 512 trips to L1 of 38 clocks each.
+START_TEST(a_load_from_local_memory_waits_for_the_store_before_it) {
+    ck_assert_double_gt(milliseconds("lone_array"), 0.005 + 512 * 38 / 1.98e6);
 }
 END_TEST
 
@@ -81,10 +108,14 @@ int main(void) {
     TCase *tests = new_test_case(suite, "estimates");
     tcase_add_unchecked_fixture(tests, run_once, NULL);
     tcase_add_test(tests, l1_serves_several_lines_at_once_from_different_banks);
+    tcase_add_test(tests, a_word_for_each_lane_takes_l1_longer_than_one_for_all);
+    tcase_add_test(tests, a_loop_that_ptxas_unrolls_has_more_loads_in_flight);
     tcase_add_test(tests, a_line_for_each_thread_overflows_the_caches);
     tcase_add_test(tests, a_loop_that_ptxas_unrolls_loses_fewer_lines);
     tcase_add_test(tests, a_fully_unrolled_loop_does_no_index_arithmetic);
     tcase_add_test(tests, local_memory_is_slow_when_it_is_large_or_scattered);
+    tcase_add_test(tests, every_store_to_local_memory_goes_on_to_l2);
+    tcase_add_test(tests, a_load_from_local_memory_waits_for_the_store_before_it);
     tcase_add_test(tests, long_rows_come_from_memory_twice);
     tcase_add_test(tests, storing_to_a_sector_again_is_cheaper);
     tcase_add_test(tests, atomics_on_many_addresses_have_a_rate_too);

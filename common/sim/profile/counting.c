@@ -66,11 +66,15 @@ static void count_instruction(struct sim_profiler *profiler, const struct sim_wa
     const struct ptx_instruction *ptx = &instruction->ptx;
     const struct sim_machine_op *op = op_of(profiler, warp, instruction);
     double *counts = profiler->by_location[sim_warp_location(warp, instruction)].of;
-    sim_timeline_issue(warp->block->observer_data, warp->number, ptx, op);
+    bool is_branch = ptx->opcode == PTX_BRA && ptx->flags & PTX_GUARDED;
+    struct sim_cache_use *use = cache_use_of(warp);
+    if (is_branch) sim_cache_use_branch(use, lanes ? count_trips_together(op, demand) : 1);
+    // Between the trips that ptxas has made into one, no branch holds up the loads.
+    if (!is_branch || !use->trips)
+        sim_timeline_issue(warp->block->observer_data, warp->number, ptx, op);
     profiler->is_new_request = true;
     profiler->lanes = lanes;
 
-    bool is_branch = ptx->opcode == PTX_BRA && ptx->flags & PTX_GUARDED;
     int working = __builtin_popcount(is_branch ? warp->lanes : lanes);
     double slots = op->slots + (lanes == warp->lanes ? op->skipped_slots : 0);
     counts[SIM_WARP_INSTRUCTIONS] += slots;
@@ -85,7 +89,6 @@ static void count_instruction(struct sim_profiler *profiler, const struct sim_wa
     demand->pipe_slots[op->pipe] += op->slots;
 
     if (is_branch) {
-        sim_cache_use_branch(cache_use_of(warp), lanes ? count_trips_together(op, demand) : 1);
         counts[SIM_BRANCHES]++;
         counts[SIM_DIVERGENT_BRANCHES] += lanes && lanes != warp->lanes;
     } else if (ptx_has(ptx, PTX_MULTIPLIES_MATRICES) && lanes) {

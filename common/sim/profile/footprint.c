@@ -81,7 +81,9 @@ struct sim_wavefronts sim_count_wavefronts(const struct sim_access *access, unsi
 }
 
 double sim_l1_load_clocks(const struct sim_access *access, const struct sim_sectors *sectors) {
-    if (sectors->lines == 1) return 1;
+    double least = sectors->fewest * SIM_SECTOR_BYTES < SIM_LINE_BYTES ? 1 : MODEL_L1_WORDS_CLOCKS;
+    if (sectors->lines == 1) return least;
     unsigned wavefronts = sim_count_wavefronts(access, access->bytes, true).count;
-    return fmin(sectors->lines, fmax(wavefronts, ceil((double)sectors->lines / MODEL_L1_LINES)));
+    double lookups = ceil((double)sectors->lines / MODEL_L1_LINES);
+    return fmax(least, fmin(sectors->lines, fmax(wavefronts, lookups)));
 }

@@ -29,13 +29,17 @@ struct sim_local_access sim_cost_local_access(const struct sim_access *access,
     double past_l1 = sim_share_missed(SIM_L1, footprint / room.in[SIM_L1]);
     double past_l2 = fmin(past_l1, sim_share_missed(SIM_L2, footprint / room.in[SIM_L2]));
     double sectors = words * count_pieces(access, LANES_PER_SECTOR);
-    bool is_scattered = count_pieces(access, SIM_LANES) > 1;
+    double bursts = words * count_pieces(access, LANES_PER_BURST);
+    unsigned lines = count_pieces(access, SIM_LANES);
+    bool is_scattered = lines > 1, stores = access->kind != SIM_READ;
+    // L1 passes every store on to L2.
+    double stored_sectors = stores ? sectors : 0;
     return (struct sim_local_access){
-        .l1_clocks = words * count_pieces(access, SIM_LANES),
-        .l2_bytes = past_l1 * sectors * SIM_SECTOR_BYTES,
-        .dram_bytes =
-            past_l2 * words * count_pieces(access, LANES_PER_BURST) * LANES_PER_BURST * WORD_BYTES,
-        .partial_sectors = is_scattered && access->kind != SIM_READ ? past_l1 * sectors : 0,
+        .l1_clocks = words * lines,
+        .l2_bytes = (stores ? 1 : past_l1) * sectors * SIM_SECTOR_BYTES,
+        .dram_bytes = past_l2 * bursts * LANES_PER_BURST * WORD_BYTES *
+                      (is_scattered ? MODEL_SCATTERED_DRAM_FACTOR : 1),
+        .partial_sectors = stored_sectors * (is_scattered ? 1 : MODEL_WHOLE_SECTOR_SHARE),
         .latency = (1 - past_l1) * MODEL_L1_LATENCY + (past_l1 - past_l2) * MODEL_L2_LATENCY +
                    past_l2 * MODEL_DRAM_LATENCY};
 }

@@ -57,8 +57,9 @@ static struct sim_moment earliest_issue(const struct sim_timeline *timeline,
     if (ptx->flags & PTX_GUARDED)
         issue = sim_later(issue, *ready_time(timeline, warp, ptx->guard.row));
     if (ptx->opcode == PTX_LD && !(ptx->flags & PTX_READ_ONLY))
-        issue =
-            sim_later(issue, ptx->space == PTX_SHARED ? warp->shared_store : warp->global_store);
+        issue = sim_later(issue, ptx->space == PTX_SHARED  ? warp->shared_store
+                                 : ptx->space == PTX_LOCAL ? warp->local_store
+                                                           : warp->global_store);
     return issue;
 }
 
@@ -132,6 +133,7 @@ void sim_timeline_issue(struct sim_timeline *timeline, unsigned number,
         *ready_time(timeline, warp, ptx->outputs[i].row) = sim_after(issue, latency);
     if (ptx->opcode == PTX_ST && ptx->space == PTX_SHARED) warp->shared_store = issue;
     if (ptx->opcode == PTX_ST && ptx->space == PTX_GLOBAL) warp->global_store = issue;
+    if (ptx->opcode == PTX_ST && ptx->space == PTX_LOCAL) warp->local_store = issue;
 
     if (ptx_has(ptx, PTX_COMMITS_GROUP)) {
         struct sim_timed_groups *groups = groups_of(warp, ptx);

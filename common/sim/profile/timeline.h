@@ -33,7 +33,7 @@ struct sim_queue {
 struct sim_warp_timeline {
     struct sim_moment basic_block_start; // nothing after the last branch can be issued before this
     struct sim_moment latest_issue;
-    struct sim_moment global_store, shared_store; // a load may not pass these
+    struct sim_moment global_store, shared_store, local_store; // a load may not pass these
     struct sim_timed_groups copies, bulk_stores, products;
     struct sim_queue queues[SIM_UNIT_COUNT];
     struct sim_cache_use cache_use; // the profiler's

@@ -10,21 +10,26 @@ static bool is_marked(const bool *registers, struct ptx_operand operand) {
     return operand.bank == PTX_REGISTERS && registers[operand.row];
 }
 
-// No store, barrier or branch may stand between the loads, and none of them may decide the exit.
+static bool adds_variables(const struct ptx_instruction *ptx) {
+    return ptx_opcodes[ptx->opcode].cost == PTX_COST_ADD && ptx->inputs[1].bank == PTX_REGISTERS;
+}
+
+// No store, barrier or branch may stand between the loads. The trips can be counted on entry only
+// if the exit depends on no load, and on no step but a constant one.
 static bool can_unroll(const struct ptx_function *function, size_t first, size_t branch) {
     if (branch - first > LONGEST_UNROLLED || function->code[first].forbids_unrolling) return false;
-    bool *is_loaded = allocate_array(function->register_count, sizeof(bool)), is_plain = true;
+    bool *is_unknown = allocate_array(function->register_count, sizeof(bool)), is_plain = true;
     for (const struct ptx_instruction *ptx = &function->code[first]; ptx < &function->code[branch];
          ptx++) {
-        bool loads = ptx->opcode == PTX_LD;
+        bool loads = ptx->opcode == PTX_LD, unknown = loads || adds_variables(ptx);
         is_plain &= loads || !ptx_has(ptx, PTX_ACCESSES_MEMORY | PTX_CONTROL | PTX_SYNCHRONISES);
         for (unsigned i = 0; i < ptx->input_count; i++)
-            loads |= is_marked(is_loaded, ptx->inputs[i]);
+            unknown |= is_marked(is_unknown, ptx->inputs[i]);
         for (unsigned i = 0; i < ptx->output_count; i++)
-            if (ptx->outputs[i].bank == PTX_REGISTERS) is_loaded[ptx->outputs[i].row] = loads;
+            if (ptx->outputs[i].bank == PTX_REGISTERS) is_unknown[ptx->outputs[i].row] = unknown;
     }
-    bool is_counted = !is_marked(is_loaded, function->code[branch].guard);
-    free(is_loaded);
+    bool is_counted = !is_marked(is_unknown, function->code[branch].guard);
+    free(is_unknown);
     return is_plain && is_counted;
 }
 

@@ -1,4 +1,4 @@
-// Other shapes for every kernel: 8-byte loads, a sigmoid for GELU, and attention in three passes.
+// Other shapes for every kernel: 8-byte loads, a sigmoid for GELU, and half a warp for each key.
 // The embedding is inside the graph, and a copy brings it the token and the position.
 #include "cuda_check.h"
 #include "gpt2_layout.h"
@@ -43,7 +43,7 @@ __global__ void gemv(const Four *weights, const float *bias, const float4 *in, f
                      int fours, bool gelu, bool adds) {
     int row = blockIdx.x * blockDim.y + threadIdx.y;
     if (row >= rows) return;
-    float sum = 0;
+    float sum = 0, offset = bias[row], before = adds && threadIdx.x == 0 ? out[row] : 0;
 #pragma unroll 6
     for (int i = threadIdx.x; i < fours; i += 32) {
         Four w = weights[(size_t)row * fours + i];
@@ -53,9 +53,9 @@ __global__ void gemv(const Four *weights, const float *bias, const float4 *in, f
     }
     sum = over_warp(sum, Plus());
     if (threadIdx.x) return;
-    sum += bias[row];
+    sum += offset + before;
     if (gelu) sum /= 1 + __expf(-1.5957691f * sum * (1 + 0.044715f * sum * sum));
-    out[row] = adds ? out[row] + sum : sum;
+    out[row] = sum;
 }
 
 #define PRODUCT(name, gelu, adds)                                                                  \
@@ -69,55 +69,54 @@ PRODUCT(linear, false, false)
 PRODUCT(linear_gelu, true, false)
 PRODUCT(linear_residual, false, true)
 
-__global__ void normalize(const float *in, const float *weight, const float *bias, float *out,
+__global__ void normalize(const float4 *in, const float4 *weight, const float4 *bias, float4 *out,
                           int width) {
-    float sum = 0, squares = 0;
-    for (int i = threadIdx.x; i < width; i += blockDim.x)
-        sum += in[i];
-    float mean = over_block(sum, 0, Plus()) / width;
-    for (int i = threadIdx.x; i < width; i += blockDim.x)
-        squares += (in[i] - mean) * (in[i] - mean);
-    float deviation = sqrtf(over_block(squares, 0, Plus()) / width + 1e-5f);
-    for (int i = threadIdx.x; i < width; i += blockDim.x)
-        out[i] = (in[i] - mean) / deviation * weight[i] + bias[i];
+    int i = min(threadIdx.x, width / 4 - 1);
+    bool counts = i == threadIdx.x;
+    float4 x = in[i], w = weight[i], b = bias[i];
+    float mean = over_block(counts * (x.x + x.y + x.z + x.w), 0, Plus()) / width;
+    x = {x.x - mean, x.y - mean, x.z - mean, x.w - mean};
+    float squares = counts * (x.x * x.x + x.y * x.y + x.z * x.z + x.w * x.w);
+    float scale = 1 / sqrtf(over_block(squares, 0, Plus()) / width + 1e-5f);
+    if (counts)
+        out[i] = {x.x * scale * w.x + b.x, x.y * scale * w.y + b.y, x.z * scale * w.z + b.z,
+                  x.w * scale * w.w + b.w};
 }
 
 void layer_norm(const float *in, const float *weight, const float *bias, float *out, int width,
                 cudaStream_t stream) {
-    normalize<<<1, min(width, 1024), 0, stream>>>(in, weight, bias, out, width);
+    normalize<<<1, (width + 127) / 128 * 32, 0, stream>>>(
+        (const float4 *)in, (const float4 *)weight, (const float4 *)bias, (float4 *)out, width);
 }
 
 __global__ void __launch_bounds__(1024) attention(const float *qkv, float *keys, float *values,
                                                   const int *position, float *out, int width) {
-    __shared__ float weights[1024], parts[16][64];
-    int t = threadIdx.x, count = *position + 1, head = 64 * blockIdx.x;
-    if (t < 64) {
-        keys[*position * width + head + t] = qkv[width + head + t];
-        values[*position * width + head + t] = qkv[2 * width + head + t];
-    }
-    __syncthreads();
-    float4 query = ((const float4 *)&qkv[head])[t % 16];
-    for (int first = t / 32 * 2; first < count; first += 64) { // two keys for each warp
-        int p = first + t % 32 / 16;
-        float4 key = ((const float4 *)&keys[min(p, count - 1) * width + head])[t % 16];
-        float sum = query.x * key.x + query.y * key.y + query.z * key.z + query.w * key.w;
+    __shared__ float4 parts[64][16];
+    int t = threadIdx.x, last = *position, col = 16 * blockIdx.x + t % 16, fours = width / 4;
+    float4 *key_rows = (float4 *)keys + col, *value_rows = (float4 *)values + col;
+    const float4 *own = (const float4 *)qkv + col;
+    float4 query = own[0], new_key = own[fours], new_value = own[2 * fours], sum = {};
+    if (t / 16 == last % 64) key_rows[last * fours] = new_key, value_rows[last * fours] = new_value;
+    float most = -1e30f, total = 0;
+    for (int p = t / 16; p <= last; p += 64) {
+        float4 key = key_rows[p * fours], value = value_rows[p * fours];
+        float score = (query.x * key.x + query.y * key.y + query.z * key.z + query.w * key.w) / 8;
         for (int mask = 1; mask < 16; mask *= 2)
-            sum += __shfl_xor_sync(~0u, sum, mask);
-        if (t % 16 == 0) weights[p] = 0.125f * sum;
+            score += __shfl_xor_sync(0xffffu << (t & 16), score, mask);
+        float old = __expf(fminf(most - score, 0)), fresh = __expf(fminf(score - most, 0));
+        most = fmaxf(most, score);
+        total = total * old + fresh;
+        sum = {sum.x * old + fresh * value.x, sum.y * old + fresh * value.y,
+               sum.z * old + fresh * value.z, sum.w * old + fresh * value.w};
     }
-    __syncthreads();
-    float score = t < count ? weights[t] : -INFINITY;
-    weights[t] = __expf(score - over_block(score, -INFINITY, Larger()));
-    float total = over_block(weights[t], 0, Plus()), sum = 0;
-#pragma unroll 8
-    for (int p = t / 64; p < count; p += 16)
-        sum += weights[p] * values[p * width + head + t % 64];
-    parts[t / 64][t % 64] = sum;
-    __syncthreads();
+    float share = __expf(most - over_block(most, -INFINITY, Larger()));
+    parts[t / 16][t % 16] = {sum.x * share, sum.y * share, sum.z * share, sum.w * share};
+    total = over_block(total * share, 0, Plus()) / 16;
     if (t >= 64) return;
-    for (int part = 1; part < 16; part++)
-        sum += parts[part][t];
-    out[head + t] = sum / total;
+    float column = 0;
+    for (int part = 0; part < 64; part++)
+        column += ((float *)parts[part])[t];
+    out[64 * blockIdx.x + t] = column / total;
 }
 
 void attend(const float *qkv, float *keys, float *values, const int *position, float *out,
