@@ -111,6 +111,8 @@ static void take_finding(struct child *child, const struct reply *reply) {
     }
     if (++child->finding_count <= MOST_FINDINGS_SHOWN)
         text_add_quoted(&child->findings, reply->text, "");
+    else if (child->finding_count == MOST_FINDINGS_SHOWN + 1)
+        text_add(&child->findings, "(There are more findings. Start with the first.)\n");
     if (reply->finding == SIM_HANG)
         give_up(child, CHILD_AT_FAULT, "a kernel never finished");
     else if (reply->ends_program)

@@ -35,6 +35,10 @@ static const struct {
     {"SIGNATURE { puts(\"PASS output\"); exit(0); }",
      1,
      {"FAIL output", "called exit(0)", "  | PASS output"}},
+    {"#define LEAK { void *p; cudaMalloc(&p, 4); }\n"
+     "SIGNATURE { WORK\nLEAK\nLEAK\nLEAK\nLEAK\nLEAK\nLEAK\n}",
+     1,
+     {"FAIL safety", "error: leak", "There are more findings"}},
     {"SIGNATURE { abort(); }", 1, {"FAIL output", "crashed: Aborted"}},
     {"SIGNATURE { *result = 0; }", 1, {"FAIL output", "error: bad-pointer"}},
     {"__global__ void spin(volatile int *p) { while (*p == 0) {} }\n"
@@ -92,7 +96,8 @@ START_TEST(a_right_file_passes_whatever_its_name_and_its_main) {
 END_TEST
 
 START_TEST(an_estimate_that_passes_only_by_the_models_error_says_so) {
-    struct outcome outcome = grade("thrice.cu", "SIGNATURE { WORK WORK WORK }", "--stage=speed");
+    const char *code = "SIGNATURE { int all = n; n -= n / 3; WORK n = all; WORK WORK }";
+    struct outcome outcome = grade("nearly_thrice.cu", code, "--stage=speed");
     assert_status(outcome, 0);
     assert_contains(outcome.output, "over the limit of 1.25, but within the estimate's error");
 }

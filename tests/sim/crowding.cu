@@ -106,6 +106,13 @@ __global__ void trickle_by_step(const float *in, float *out, int length, int ste
     out[threadIdx.x] = sum;
 }
 
+__global__ void trickle_indirectly(const int *in, float *out, int length) {
+    int sum = 0;
+    for (int i = threadIdx.x; i < length; i += 32)
+        sum += in[in[i] & 31];
+    out[threadIdx.x] = sum;
+}
+
 template <class Work>
 static void print_row(const char *name, Work work) {
     static sim_costs costs;
@@ -141,6 +148,7 @@ int main() {
     print_row("word_for_each", [&] { gather<<<1056, THREADS>>>(in, out, 1); });
     print_row("constant_step", [&] { trickle<<<1, 32>>>(in, out, 1 << 17); });
     print_row("variable_step", [&] { trickle_by_step<<<1, 32>>>(in, out, 1 << 17, 32); });
+    print_row("indirect", [&] { trickle_indirectly<<<1, 32>>>((int *)in, out, 1 << 17); });
     print_row("short_runs", [&] { walk<false><<<N / 2 / 9 / THREADS, THREADS>>>(in, out, 9); });
     print_row("long_runs", [&] { walk<false><<<N / 2 / 49 / THREADS, THREADS>>>(in, out, 49); });
     print_row("unrolled", [&] { walk<true><<<N / 2 / 49 / THREADS, THREADS>>>(in, out, 49); });

@@ -34,6 +34,7 @@ START_TEST(a_loop_that_ptxas_unrolls_has_more_loads_in_flight) {
     double in_turn = 4096 * 700 / 1.98e6;
     ck_assert_double_eq_tol(milliseconds("variable_step") / (in_turn / 4), 1, 0.25);
     ck_assert_double_eq_tol(milliseconds("constant_step") / (in_turn / 16), 1, 0.25);
+    ck_assert_double_gt(milliseconds("indirect"), in_turn / 4);
 }
 END_TEST
 

@@ -16,7 +16,6 @@ enum sim_access_mode {
     SIM_ATOMIC_READ,
     SIM_ATOMIC_WRITE,
     SIM_ATOMIC_SWAP, // a compare-and-swap
-    SIM_ACCESS_MODES
 };
 
 static inline bool sim_mode_writes(enum sim_access_mode mode) {

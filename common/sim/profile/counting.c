@@ -69,8 +69,9 @@ static void count_instruction(struct sim_profiler *profiler, const struct sim_wa
     bool is_branch = ptx->opcode == PTX_BRA && ptx->flags & PTX_GUARDED;
     struct sim_cache_use *use = cache_use_of(warp);
     if (is_branch) sim_cache_use_branch(use, lanes ? count_trips_together(op, demand) : 1);
-    // Between the trips that ptxas has made into one, no branch holds up the loads.
-    if (!is_branch || !use->trips)
+    // Between the trips that ptxas has made into one, no branch holds up the loads. A loop with
+    // indirect loads was measured to gain little by that.
+    if (!is_branch || !use->trips || op->has_indirect_load)
         sim_timeline_issue(warp->block->observer_data, warp->number, ptx, op);
     profiler->is_new_request = true;
     profiler->lanes = lanes;

@@ -212,7 +212,9 @@ struct sim_machine_op *sim_translate(const struct ptx_function *function,
         if (is_folded[i])
             ops[i] = (struct sim_machine_op){.is_predicate = function->code[i].opcode == PTX_BRA};
         ops[i].is_unrolled = sim_repeats_unrolled_loop(function, i);
-        if (ops[i].is_unrolled) ops[i].loaded_registers = sim_count_loaded_registers(function, i);
+        if (!ops[i].is_unrolled) continue;
+        ops[i].loaded_registers = sim_count_loaded_registers(function, i);
+        ops[i].has_indirect_load = sim_loop_has_indirect_load(function, i);
     }
     free(is_folded);
     return ops;

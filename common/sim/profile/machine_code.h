@@ -27,6 +27,7 @@ struct sim_machine_op {
     bool is_predicate;    // a branch so short that what it skips is issued all the same
     float skipped_slots;  // by such a branch
     bool is_unrolled;     // the branch that repeats a loop; see unrolling.h
+    bool has_indirect_load;    // in that loop
     unsigned loaded_registers; // in one trip of that loop
 };
 

@@ -1,7 +1,6 @@
 #include "sim/profile/traffic.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -55,10 +54,6 @@ struct sim_traffic {
 
 struct sim_traffic *sim_traffic_create(void) {
     return allocate(sizeof(struct sim_traffic));
-}
-
-void sim_traffic_destroy(struct sim_traffic *traffic) {
-    free(traffic);
 }
 
 void sim_traffic_reset(struct sim_traffic *traffic, struct sim_cache_bytes room) {

@@ -13,7 +13,6 @@
 struct sim_traffic;
 
 struct sim_traffic *sim_traffic_create(void);
-void sim_traffic_destroy(struct sim_traffic *traffic);
 
 // Forgets the last launch.
 void sim_traffic_reset(struct sim_traffic *traffic, struct sim_cache_bytes room);

@@ -8,6 +8,9 @@
 // Whether that instruction is the branch at the end of such a loop.
 bool sim_repeats_unrolled_loop(const struct ptx_function *function, size_t branch);
 
+// Whether a load in it takes its address from another load, as in x[index[i]].
+bool sim_loop_has_indirect_load(const struct ptx_function *function, size_t branch);
+
 // The registers of 4 bytes that one trip's loads fill.
 unsigned sim_count_loaded_registers(const struct ptx_function *function, size_t branch);
 
