@@ -165,6 +165,11 @@ static void add_times(struct column *column) {
         or_dash(is_tiny, phrase_of("%s", sim_limit_names[next_limit(estimate)])));
     add(column, "measured time", measured > 0,
         or_dash(measured > 0, view_format_milliseconds(measured)));
+    double timed = (double)kernel->timed_count;
+    bool is_partly_timed = timed > 0 && timed < launches;
+    add(column, " launches timed", is_partly_timed, view_format_count(timed));
+    add(column, " their estimated time", is_partly_timed,
+        or_dash(timed > 0, view_format_milliseconds(ratio(kernel->timed_estimate, timed))));
     add(column, "launches", launches > 1,
         phrase_of("%s%s", view_format_count(launches).text,
                   kernel->launches_differ ? ", not all alike" : ""));

@@ -17,18 +17,28 @@ const struct view_hardware_counter view_hardware_counters[VIEW_HARDWARE_COUNTERS
     {SIM_WARP_INSTRUCTIONS, "smsp__inst_executed.sum"},
 };
 
+size_t view_run_count_plain_launches(const struct view_run *run) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->launch_count; i++)
+        count += !run->launches[i].is_from_graph;
+    return count;
+}
+
 // Fills in `rounds` times for each launch, and returns how many lines matched.
 static size_t read_times(struct view_run *run, const char *lines, unsigned rounds, double *times) {
     size_t count = 0;
-    for (; *lines && count < rounds * run->launch_count; lines = next_line(lines), count++) {
-        size_t number = count % run->launch_count, round = count / run->launch_count;
+    for (size_t i = 0; *lines && i < rounds * run->launch_count; i++) {
+        size_t number = i % run->launch_count, round = i / run->launch_count;
         struct view_run_launch *launch = &run->launches[number];
+        if (launch->is_from_graph) continue;
         const char *symbol = run->kernels[launch->kernel].symbol;
         size_t length = strlen(symbol);
         if (strncmp(lines, symbol, length) != 0 || lines[length] != ' ') break;
         char *rest;
         launch->measured.blocks = strtod(lines + length, &rest);
         times[number * rounds + round] = strtod(rest, NULL);
+        lines = next_line(lines);
+        count++;
     }
     return count;
 }
@@ -36,14 +46,17 @@ static size_t read_times(struct view_run *run, const char *lines, unsigned round
 size_t view_run_add_times(struct view_run *run, const char *lines, unsigned rounds) {
     double *times = allocate_array(rounds * run->launch_count, sizeof *times);
     size_t count = read_times(run, lines, rounds, times);
-    size_t matched = count < run->launch_count ? count : run->launch_count;
-    for (size_t i = 0; i < matched; i++) {
+    size_t plain = view_run_count_plain_launches(run), matched = 0;
+    for (size_t i = 0; i < run->launch_count && matched < count && matched < plain; i++) {
         struct view_run_launch *launch = &run->launches[i];
+        if (launch->is_from_graph) continue;
         struct view_run_kernel *kernel = &run->kernels[launch->kernel];
-        size_t taken = count / run->launch_count + (i < count % run->launch_count);
+        size_t taken = count / plain + (matched < count % plain);
         launch->measured.milliseconds = median(&times[i * rounds], taken);
         kernel->measured.milliseconds += launch->measured.milliseconds;
+        kernel->timed_estimate += launch->estimate.milliseconds;
         kernel->timed_count++;
+        matched++;
     }
     free(times);
     return matched;

@@ -11,10 +11,13 @@ extern const struct view_hardware_counter {
     const char *metric;
 } view_hardware_counters[VIEW_HARDWARE_COUNTERS];
 
+// Those that no graph started. Only they can be timed.
+size_t view_run_count_plain_launches(const struct view_run *run);
+
 // Each returns how many launches it matched. Call each only once.
 
-// `lines` has "SYMBOL BLOCKS MILLISECONDS" for each launch. If the program did all its launches
-// several times over, each gets the median of those rounds.
+// `lines` has "SYMBOL BLOCKS MILLISECONDS" for each plain launch. If the program did all its
+// launches several times over, each gets the median of those rounds.
 size_t view_run_add_times(struct view_run *run, const char *lines, unsigned rounds);
 
 // `csv` is what `ncu --csv` printed, messages included.

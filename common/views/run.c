@@ -122,7 +122,9 @@ static bool read_span(struct view_run *run, FILE *file) {
     if ((unsigned)span.record.kind >= SIM_SPAN_KINDS) return false;
     if (span.record.kind == SIM_SPAN_KERNEL) {
         if (run->launch_count == 0) return false;
-        span.kernel = run->launches[run->launch_count - 1].kernel;
+        struct view_run_launch *launch = &run->launches[run->launch_count - 1];
+        span.kernel = launch->kernel;
+        launch->is_from_graph = span.record.is_from_graph;
     }
     run->spans = grow(run->spans, run->span_count, sizeof span);
     run->spans[run->span_count++] = span;

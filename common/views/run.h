@@ -26,6 +26,7 @@ struct view_run_launch {
     struct sim_demand demand;
     struct sim_estimate estimate;
     const struct gpu_model *model;
+    bool is_from_graph; // then a GPU cannot time it by itself
     struct view_measured measured;
 };
 
@@ -50,6 +51,7 @@ struct view_run_kernel {
     size_t line_count;
     struct view_measured measured;
     size_t timed_count, counted_count; // the launches that are in `measured`
+    double timed_estimate;             // milliseconds, for those that were timed
 
     struct sim_steps steps; // of a block of the launch with the most threads
     struct view_run_access {

@@ -58,6 +58,22 @@ START_TEST(an_exercise_is_timed_where_counters_are_forbidden) {
 }
 END_TEST
 
+START_TEST(launches_beside_a_graph_are_timed) {
+    struct path course = course_with_gpu("graph", "true");
+    struct outcome run = PROFILE_IN(course, "--format=tsv", "tests/course/profiled/graph.cu");
+    assert_status(run, 0);
+    ck_assert_int_eq(tsv_row_count(run.output), 4);
+    for (int row = 0; row < 4; row++)
+        ck_assert_int_eq(tsv_cell(run.output, row, "measured_ms").text[0] != '\0', row % 3 == 0);
+
+    run = PROFILE_IN(course, "tests/course/profiled/graph.cu");
+    assert_contains(run.output, "The launches that a graph made have no measured times");
+    assert_contains(run.output, "their estimated time");
+    assert_lacks(run.output, "failed on the GPU");
+    assert_lacks(run.output, "other launches");
+}
+END_TEST
+
 START_TEST(a_faulty_program_stays_off_the_gpu) {
     struct path course = course_with_gpu("faulty", "true");
     struct outcome run = PROFILE_IN(course, "tests/course/profiled/sample.cu", "--", "stray");
@@ -73,6 +89,7 @@ int main(void) {
     tcase_add_test(gpu, times_and_counters_reach_their_launches);
     tcase_add_test(gpu, counters_of_other_kernels_are_not_taken);
     tcase_add_test(gpu, an_exercise_is_timed_where_counters_are_forbidden);
+    tcase_add_test(gpu, launches_beside_a_graph_are_timed);
     tcase_add_test(gpu, a_faulty_program_stays_off_the_gpu);
     return run_suite(suite);
 }

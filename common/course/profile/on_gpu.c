@@ -65,10 +65,13 @@ static bool measure_times(struct profile_job *job, struct path program) {
     struct text trouble = run_on_gpu(job, &command, rounds,
                                      workspace_new_file(&job->toolchain.workspace, ""), &times);
     size_t matched = view_run_add_times(run, text_string(&times), rounds);
+    size_t plain = view_run_count_plain_launches(run);
+    if (plain < run->launch_count)
+        text_add(&run->notes, "The launches that a graph made have no measured times.\n");
     bool has_ended = trouble.length == 0;
     if (!has_ended)
         note_trouble(run, "The program failed on the GPU, ending with", text_string(&trouble));
-    else if (matched < run->launch_count)
+    else if (matched < plain)
         text_add(&run->notes,
                  "The GPU made other launches than the simulator after the first %zu, so only "
                  "those have measured times.\n",

@@ -27,6 +27,7 @@ struct sim_span_record {
     enum sim_span_kind kind;
     unsigned stream;   // 0 for the legacy default stream; the others count from 1
     double start, end; // milliseconds
+    bool is_from_graph;
 };
 
 struct sim_launch_record {

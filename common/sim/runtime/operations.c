@@ -33,9 +33,11 @@ void sim_operation_take_time(struct sim_running *running, struct sim_cost cost,
     }
     struct sim_placement span =
         sim_timetable_add(&runtime->timetable, &runtime->order.host, running->stream, &cost);
-    struct sim_span_record record = {kind, running->stream->name.number, span.start, span.end};
+    struct sim_span_record record = {kind, running->stream->name.number, span.start, span.end,
+                                     .is_from_graph = running->stream->name.graph_launch != 0};
     // A copy that shares the link is under way, at a lower rate, from the moment that it is ready.
-    struct sim_span_record under_way = {kind, record.stream, span.ready, span.end};
+    struct sim_span_record under_way = record;
+    under_way.start = span.ready;
     if (runtime->costs) sim_overlap_add(&runtime->overlap, under_way);
     if (runtime->recorder && !runtime->kernel_error)
         sim_recorder_add_span(runtime->recorder, record);

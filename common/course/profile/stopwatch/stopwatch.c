@@ -1,6 +1,7 @@
 #include "course/profile/stopwatch/stopwatch.h"
 
 #include <cuda_runtime_api.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -68,7 +69,7 @@ static void write_time(const struct kernel *kernel, dim3 grid, float millisecond
 }
 
 struct lap {
-    const struct kernel *kernel; // NULL for one that the program did not register
+    const struct kernel *kernel; // NULL for a launch that is not timed
     cudaStream_t stream;
     cudaEvent_t start, stop;
 };
@@ -78,7 +79,15 @@ static void hold_stream(void *unused) {
     usleep(500);
 }
 
+// A captured launch does not run now, and waiting for it would spoil the capture.
+static bool is_being_captured(cudaStream_t stream) {
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    cudaStreamIsCapturing(stream, &status);
+    return status != cudaStreamCaptureStatusNone;
+}
+
 static struct lap start_lap(const void *stub_or_handle, cudaStream_t stream) {
+    if (is_being_captured(stream)) return (struct lap){0};
     struct lap lap = {.kernel = find_kernel(stub_or_handle), .stream = stream};
     if (!lap.kernel) return lap;
     // CUDA loads a kernel when it is first needed. That must happen before the clock starts.

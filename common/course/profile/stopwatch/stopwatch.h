@@ -1,6 +1,6 @@
 // Times every kernel of a program on a GPU, with no profiler and no special rights. Link the
-// program with stopwatch.o and these flags, and name a file in CUDA_LADDER_TIMES. Each launch adds
-// a line to it: "SYMBOL BLOCKS MILLISECONDS".
+// program with stopwatch.o and these flags, and name a file in CUDA_LADDER_TIMES. Each launch
+// outside a graph adds a line to it: "SYMBOL BLOCKS MILLISECONDS".
 #ifndef COURSE_PROFILE_STOPWATCH_STOPWATCH_H
 #define COURSE_PROFILE_STOPWATCH_STOPWATCH_H
 
