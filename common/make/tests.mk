@@ -3,7 +3,10 @@
 # than a student's tools.
 
 ALL_TESTS := $(patsubst %.c,%,$(wildcard tests/*/*_test.c))
-SLOW_TESTS := $(filter %_slow_test tests/classroom/%,$(ALL_TESTS))
+# The longest starts first, or it would run on alone after the others.
+LONGEST_TEST := $(filter tests/exercises/attempts_slow_test,$(ALL_TESTS))
+SLOW_TESTS := $(LONGEST_TEST) \
+              $(filter-out $(LONGEST_TEST),$(filter %_slow_test tests/classroom/%,$(ALL_TESTS)))
 QUICK_TESTS := $(filter-out $(SLOW_TESTS),$(ALL_TESTS))
 SANITIZED_TESTS := $(filter-out %_slow_test,$(filter tests/sim/% tests/grader/% tests/classroom/%,$(ALL_TESTS)))
 

@@ -25,6 +25,7 @@ struct build {
     struct compilation objects[OBJECT_COUNT];
     struct command optimised_code; // for the linker, beside the debug build
     struct text functions;         // those that the file defines
+    bool is_listed;                // whether nm could list them
 };
 
 static void set_all(struct grading *grading, enum status status, const char *summary) {
@@ -106,8 +107,14 @@ static bool compile_all(struct build *build) {
                           &requests[i]);
 
     // Once the first has failed, the others have nothing to add, and may take as long to fail.
-    for (enum object i = 0; i < OBJECT_COUNT && !build->objects[OBJECT_DEBUG].failed; i++)
-        if (needed[i]) compile_finish(&build->objects[i]);
+    // Otherwise its functions are listed while they go on.
+    if (compile_finish(&build->objects[OBJECT_DEBUG])) {
+        build->is_listed = contract_list_functions(
+            &grading->confined.sandbox, build->objects[OBJECT_DEBUG].object.name, &build->functions,
+            &grading->result.compiler_messages);
+        for (enum object i = OBJECT_OPTIMISED; i < OBJECT_COUNT; i++)
+            if (needed[i]) compile_finish(&build->objects[i]);
+    }
 
     // Both builds of the student's file give the same messages, but only the optimised one has
     // those of ptxas.
@@ -134,9 +141,7 @@ static bool compile_all(struct build *build) {
 
 static bool check_contract(struct build *build) {
     struct grading *grading = build->grading;
-    if (!contract_list_functions(&grading->confined.sandbox,
-                                 build->objects[OBJECT_DEBUG].object.name, &build->functions,
-                                 &grading->result.compiler_messages)) {
+    if (!build->is_listed) {
         set_all(grading, STATUS_UNCHECKED, "nm, from binutils, does not run");
         return false;
     }
