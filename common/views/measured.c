@@ -47,7 +47,7 @@ size_t view_run_add_times(struct view_run *run, const char *lines, unsigned roun
     double *times = allocate_array(rounds * run->launch_count, sizeof *times);
     size_t count = read_times(run, lines, rounds, times);
     size_t plain = view_run_count_plain_launches(run), matched = 0;
-    for (size_t i = 0; i < run->launch_count && matched < count && matched < plain; i++) {
+    for (size_t i = 0; i < run->launch_count && matched < count; i++) {
         struct view_run_launch *launch = &run->launches[i];
         if (launch->is_from_graph) continue;
         struct view_run_kernel *kernel = &run->kernels[launch->kernel];
